@@ -1,0 +1,1 @@
+"""The collection's types and all the mathematics. No database, no catalogs."""

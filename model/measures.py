@@ -1,0 +1,115 @@
+"""Measures between artists as sets of paintings. Each gives a row per artist and a column per candidate."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from scipy.special import ndtri
+
+from artlineage.model.arrays import BLOCK_CELLS, Floats, chord, row_blocks, unit
+from artlineage.model.oeuvres import Oeuvres
+from artlineage.model.sets import Sets
+from artlineage.model.spaces import Euclidean, Manifold, Nearest, nearest_cosines
+
+
+class Measure(Protocol):
+    def between(self, artists: Sets, candidates: Sets) -> Floats: ...
+
+
+def all_pairs(measure: Measure, oeuvres: Oeuvres) -> Floats:
+    """A picture that two artists share says nothing about influence between them; NaN if nothing else is left."""
+    table = measure.between(oeuvres.sets, oeuvres.sets)
+    for artist, other in oeuvres.sharing_pictures():
+        own, theirs = oeuvres.apart(artist, other), oeuvres.apart(other, artist)
+        comparable = len(own) and len(theirs)
+        table[artist, other] = measure.between(Sets.of([own]), Sets.of([theirs]))[0, 0] if comparable else np.nan
+    np.fill_diagonal(table, np.nan)
+    return table
+
+
+def _summarise(artists: Sets, candidates: Sets, nearest: Nearest, summary: Callable[[Floats], Floats]) -> Floats:
+    """Summarise, over each artist's works, what `nearest` says of the distinct works in ascending order."""
+    columns = np.unique(artists.members, return_inverse=True)[1]
+    table = np.empty((len(artists), len(candidates)), dtype=np.float32)
+    for block in candidates.blocks(max(512, BLOCK_CELLS // len(columns))):
+        table[:, block[0] : block[-1] + 1] = artists.reduce(nearest(candidates.take(block)).T[columns], summary)
+    return table
+
+
+class PercentileDistance:
+    """Equation 1 of Saleh et al.: the q-th percentile of each work's distance to the candidate's nearest work."""
+
+    def __init__(self, space: Euclidean | Manifold, q: float, symmetric: bool = False) -> None:
+        self.space, self.q, self.symmetric = space, q, symmetric
+
+    def between(self, artists: Sets, candidates: Sets) -> Floats:
+        forward = self._directed(artists, candidates)
+        if not self.symmetric:
+            return forward
+        backward = forward if artists is candidates else self._directed(candidates, artists)
+        return np.maximum(forward, backward.T)
+
+    def _directed(self, artists: Sets, candidates: Sets) -> Floats:
+        nearest = self.space.distances_from(np.unique(artists.members))
+        return _summarise(artists, candidates, nearest, lambda table: np.percentile(table, self.q, axis=1))
+
+
+class CentroidDistance:
+    """Zhu et al.: the cosine or Euclidean distance between the artists' mean vectors."""
+
+    def __init__(self, vectors: Floats, distance: str) -> None:
+        self.vectors, self.distance = vectors, distance
+
+    def between(self, artists: Sets, candidates: Sets) -> Floats:
+        own, theirs = artists.means(self.vectors), candidates.means(self.vectors)
+        table: Floats
+        if self.distance == "cosine":
+            table = unit(own) @ unit(theirs).T
+            return np.maximum(np.subtract(1, table, out=table), 0, out=table)
+        table = -2 * own @ theirs.T
+        table += (own**2).sum(axis=1)[:, None]
+        table += (theirs**2).sum(axis=1)
+        return np.sqrt(np.maximum(table, 0, out=table), out=table)
+
+
+class Likeness:
+    """Our measure: how alike two artists' mean works are, and how closely single works find a match.
+
+    Both are taken in a space that plays down whatever varies within one artist's work, such as the subject.
+    """
+
+    MATCH_WEIGHT = 2.0
+    # With fewer works than this beyond each artist's first, the space stays close to the plain one.
+    TRUSTED_FROM = 1000
+
+    def __init__(self, vectors: Floats, sets: Sets) -> None:
+        centred = vectors - vectors.mean(axis=0)
+        freedom = max(len(sets.members) - len(sets), 1)
+        variances, axes = np.linalg.eigh(_within_covariance(centred, sets))
+        floor = variances.mean() * (1 + self.TRUSTED_FROM / freedom) + 1e-9
+        self.vectors = unit(centred @ (axes / np.sqrt(np.maximum(variances, 0) + floor)).astype(np.float32))
+        spread = np.einsum("ij,ij->i", self.vectors @ _within_covariance(self.vectors, sets), self.vectors)
+        self.spread: Floats = np.sqrt(np.maximum(spread, 0))
+
+    def between(self, artists: Sets, candidates: Sets) -> Floats:
+        nearest = nearest_cosines(self.vectors, np.unique(artists.members))
+        table = _summarise(artists, candidates, nearest, lambda matches: matches.mean(axis=1))
+        # The best of many works is closer by luck alone: take off the expected maximum of so many draws (Blom).
+        luck = ndtri((candidates.sizes - 0.375) / (candidates.sizes + 0.25)).astype(np.float32)
+        spread = artists.means(self.spread[:, None])
+        own, theirs = unit(artists.means(self.vectors)), unit(candidates.means(self.vectors))
+        for rows in row_blocks(np.arange(len(artists)), len(candidates)):
+            table[rows] = own[rows] @ theirs.T + self.MATCH_WEIGHT * (table[rows] - spread[rows] * luck)
+        return table
+
+
+def _within_covariance(vectors: Floats, sets: Sets) -> Floats:
+    residuals = vectors[sets.members]
+    residuals -= sets.means(vectors)[sets.owners]
+    return residuals.T @ residuals / max(len(sets.members) - len(sets), 1)
+
+
+def median_match(cosines: Floats) -> float:
+    """The paper's default distance for one pair, from their works' cosines (a row per work of the artist)."""
+    matches = np.sort(chord(cosines.max(axis=1)))
+    return float(matches[(len(matches) - 1) // 2] + matches[len(matches) // 2]) / 2
