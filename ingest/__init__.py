@@ -1,0 +1,1 @@
+"""Catalogs, names, dates and images become a collection with vectors."""

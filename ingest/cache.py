@@ -1,0 +1,71 @@
+"""What has been computed from images, by their content. Deleting this file loses only time."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from artlineage.model.arrays import Floats, Pixels
+from artlineage.model.rescans import OUTLINE_SIDE
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, content TEXT);
+CREATE TABLE IF NOT EXISTS vectors (model TEXT, key TEXT, vector BLOB, PRIMARY KEY (model, key));
+CREATE TABLE IF NOT EXISTS outlines (key TEXT PRIMARY KEY, outline BLOB);
+"""
+
+
+def stamp(status: os.stat_result) -> str:
+    """Changes whenever the file does, even if a tool puts its modification time back."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+class Cache:
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.db = sqlite3.connect(path, timeout=600)
+        with FileLock(path.with_suffix(".lock")):  # The switch to WAL does not wait for another process.
+            self.db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def content(self, file: str, stamp: str) -> str | None:
+        row = self.db.execute(
+            "SELECT content FROM files WHERE path = ? AND stamp = ?", (os.fsencode(file), stamp)
+        ).fetchone()
+        return row[0] if row else None
+
+    def put_contents(self, rows: Iterable[tuple[str, str, str]]) -> None:
+        with self.db:
+            self.db.executemany("REPLACE INTO files VALUES (?, ?, ?)", ((os.fsencode(f), s, c) for f, s, c in rows))
+
+    def keys(self, model: str) -> set[str]:
+        return {key for (key,) in self.db.execute("SELECT key FROM vectors WHERE model = ?", (model,))}
+
+    def vectors(self, model: str, keys: Iterable[str]) -> dict[str, Floats]:
+        """Those of the keys that are cached."""
+        found: dict[str, Floats] = {}
+        waiting = iter(keys)
+        while batch := list(islice(waiting, 500)):
+            query = f"SELECT key, vector FROM vectors WHERE model = ? AND key IN ({','.join('?' * len(batch))})"
+            found.update((key, np.frombuffer(data, "<f4")) for key, data in self.db.execute(query, (model, *batch)))
+        return found
+
+    def outline(self, key: str) -> Pixels | None:
+        row = self.db.execute("SELECT outline FROM outlines WHERE key = ?", (key,)).fetchone()
+        return np.frombuffer(row[0], np.uint8).reshape(OUTLINE_SIDE, OUTLINE_SIDE) if row else None
+
+    def put(self, model: str, vectors: Mapping[str, Floats], outlines: Mapping[str, Pixels] | None = None) -> None:
+        """What is already there stays, so that a vector never changes under a graph that holds it."""
+        with self.db:
+            rows = ((model, key, vector.astype("<f4").tobytes()) for key, vector in vectors.items())
+            self.db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
+            pictures = ((key, outline.tobytes()) for key, outline in (outlines or {}).items())
+            self.db.executemany("INSERT OR IGNORE INTO outlines VALUES (?, ?)", pictures)

@@ -1,0 +1,93 @@
+"""Image files as upright 8-bit RGB, in memory that does not grow with the scan."""
+
+import logging
+import os
+from typing import Any
+
+import numpy as np
+import pyvips
+from PIL import Image
+
+from artlineage.model.arrays import Pixels
+from artlineage.model.errors import ArtlineageError
+
+MOST_PIXELS = 1_000_000_000
+MOST_BYTES = 4 * 1024**3
+_FORMATS = ("jpeg", "png", "tiff", "webp", "gif", "heif", "uhdr")
+
+pyvips.cache_set_max(0)
+pyvips.block_untrusted_set(True)
+logging.getLogger("pyvips").setLevel(logging.ERROR)
+
+
+class BadImage(ArtlineageError):
+    """The message gives the cause alone; the caller knows which file it was."""
+
+
+def check_size(status: os.stat_result) -> None:
+    if status.st_size == 0:
+        raise BadImage("the file is empty")
+    if status.st_size > MOST_BYTES:
+        raise BadImage("the file is larger than the limit of 4 GB")
+
+
+def open_header(file: str) -> Any:
+    try:
+        image = pyvips.Image.new_from_source(
+            pyvips.Source.new_from_file(file), "", access="sequential", fail_on="error"
+        )
+    except pyvips.Error as error:
+        raise BadImage("it is not a readable JPEG, PNG, TIFF or WebP image") from error
+    if not image.get("vips-loader").startswith(_FORMATS):
+        raise BadImage("it is not a JPEG, PNG, TIFF or WebP image")
+    if image.width * image.height > MOST_PIXELS:
+        raise BadImage(f"{image.width:,} × {image.height:,} pixels are more than the limit of 1,000 megapixels")
+    return image
+
+
+def load_image(file: str, side: int) -> Image.Image:
+    """Shrunk, if large, until its shorter edge is twice `side`: the last step down is the model's own filter."""
+    image = open_header(file)
+    longest = max(1, round(max(image.width, image.height) * 2 * side / min(image.width, image.height)))
+    try:
+        if image.interpretation == "cmyk" and not image.get_typeof("icc-profile-data"):
+            image = _uncalibrated_rgb(image).thumbnail_image(min(longest, 10**7), size="down")
+        else:
+            source = pyvips.Source.new_from_file(file)
+            image = pyvips.Image.thumbnail_source(
+                source, min(longest, 10**7), size="down", option_string="fail_on=error"
+            )
+        if image.interpretation != "srgb":
+            image = image.colourspace("srgb")
+        if image.hasalpha():
+            image = image.flatten(background=255)
+        if image.bands != 3 or image.format != "uchar":
+            image = image[:3].cast("uchar")
+        return Image.frombytes("RGB", (image.width, image.height), image.write_to_memory())
+    except pyvips.Error as error:
+        raise BadImage("the image is truncated or damaged") from error
+
+
+def fit(image: Image.Image, size: tuple[int, int], mode: str, resample: Image.Resampling) -> Pixels:
+    """Bring to (width, height) in one of open_clip's three ways: 'squash', 'shortest' (crop) or 'longest' (pad)."""
+    if mode == "squash":
+        return np.asarray(image.resize(size, resample))
+    scale = (max if mode == "shortest" else min)(size[0] / image.width, size[1] / image.height)
+    width, height = (max(1, int(edge * scale + 1e-6)) for edge in image.size)
+    left, top = round((width - size[0]) / 2), round((height - size[1]) / 2)
+    if mode == "longest":
+        return np.asarray(image.resize((width, height), resample).crop((left, top, left + size[0], top + size[1])))
+    across, down = image.width / width, image.height / height
+    box = (
+        left * across,
+        top * down,
+        min((left + size[0]) * across, image.width),
+        min((top + size[1]) * down, image.height),
+    )
+    return np.asarray(image.resize(size, resample, box))
+
+
+def _uncalibrated_rgb(image: Any) -> Any:
+    """Without a profile, inks are taken as the plain complements of light, as browsers take them."""
+    full = 65535 if image.format == "ushort" else 255
+    return ((full - image[:3]) * (full - image[3]) * (255 / full**2)).cast("uchar").copy(interpretation="srgb")
