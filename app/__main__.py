@@ -1,0 +1,3 @@
+from artlineage.cli.main import main
+
+main()
