@@ -2,7 +2,13 @@
 
 from artlineage.graph.sync import EdgeType
 
-SCORE_PARTS = {"likeness": "fromLikeness", "dates": "fromDates", "documented": "fromDocumented", "names": "fromNames"}
+SCORE_PARTS = {
+    "likeness": "fromLikeness",
+    "standing": "fromStanding",
+    "dates": "fromDates",
+    "documented": "fromDocumented",
+    "names": "fromNames",
+}
 
 PAINTED = EdgeType("PAINTED", "Artist", "Painting", ("attribution",))
 IN_STYLE = EdgeType("IN_STYLE", "Painting", "Style", ("source", "confidence"))

@@ -43,6 +43,7 @@ dbms.security.allow_csv_import_from_file_urls=false
 server.memory.pagecache.size=512m
 db.tx_log.rotation.retention_policy=keep_none
 db.tx_log.preallocate=false
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 
 

@@ -21,6 +21,11 @@ class Precedents:
         artists, sources = oeuvres.positions(pairs).T
         self.pairs = sparse.csr_array((np.ones(len(artists)), (artists, sources)), shape=(len(oeuvres),) * 2)
 
+    def coverage(self, rows: Ints) -> Floats:
+        """A column that reaches one when there is a pair for every second artist."""
+        own = self.pairs.sum(axis=1)[rows] + self.pairs.sum(axis=0)[rows]
+        return np.asarray(np.minimum(2 * (self.pairs.nnz - own) / len(self.oeuvres), 1)[:, None])
+
     def terms(self, rows: Ints, kinship: Floats | float) -> Terms:
         """`kinship` adds to closeness in time in deciding whose influences an artist is likely to share."""
         gaps = np.nan_to_num(np.abs(self.oeuvres.seniority(rows)), nan=2 * self.PEER_YEARS)
@@ -59,12 +64,18 @@ class Names:
 class Informed(Visual):
     def __init__(self, oeuvres: Oeuvres, pairs: Iterable[Pair], name_vectors: Floats | None) -> None:
         super().__init__(oeuvres)
-        self.weights = shipped_weights("informed")
+        self.weights |= shipped_weights("informed")
         self.precedents = Precedents(oeuvres, pairs)
         self.names = None if name_vectors is None else Names(oeuvres, name_vectors)
 
     def terms(self, rows: Ints) -> Terms:
         terms = super().terms(rows)
+        # Documents take the place of the standing guessed from pictures. Followers whom likeness alone
+        # would have predicted then say less about a candidate.
+        coverage = self.precedents.coverage(rows)
+        terms["documented.expected"] = coverage * terms["standing.reach"]
+        for name in ("standing.reach", "standing.variety"):
+            terms[name] = (1 - coverage) * terms[name]
         kinship = np.nan_to_num(terms["likeness.pair"])
         if self.names:
             # A recognised name stands for the whole oeuvre, so it takes over part of the sample's weight.

@@ -78,9 +78,12 @@ class Likeness:
     Both are taken in a space that plays down whatever varies within one artist's work, such as the subject.
     """
 
-    MATCH_WEIGHT = 2.0
+    MATCH_WEIGHT = 4.0
+    # A large oeuvre is matched this many works at a time and the results averaged, so that size cannot win.
+    HANDFUL = 30
     # With fewer works than this beyond each artist's first, the space stays close to the plain one.
     TRUSTED_FROM = 1000
+    LEAST_VARIATION = 0.08
 
     def __init__(self, vectors: Floats, sets: Sets) -> None:
         centred = vectors - vectors.mean(axis=0)
@@ -93,14 +96,32 @@ class Likeness:
 
     def between(self, artists: Sets, candidates: Sets) -> Floats:
         nearest = nearest_cosines(self.vectors, np.unique(artists.members))
-        table = _summarise(artists, candidates, nearest, lambda matches: matches.mean(axis=1))
-        # The best of many works is closer by luck alone: take off the expected maximum of so many draws (Blom).
-        luck = ndtri((candidates.sizes - 0.375) / (candidates.sizes + 0.25)).astype(np.float32)
+
+        def nearest_in_a_handful(sets: Sets) -> Floats:
+            handfuls, of_each = sets.split(self.HANDFUL)
+            return of_each.means(nearest(handfuls))
+
+        table = _summarise(artists, candidates, nearest_in_a_handful, lambda matches: matches.mean(axis=1))
+        # Within a handful too the best of more works is closer by luck: take off the expected maximum (Blom).
+        draws = candidates.sizes / np.ceil(candidates.sizes / self.HANDFUL)
+        luck = ndtri((draws - 0.375) / (draws + 0.25)).astype(np.float32)
         spread = artists.means(self.spread[:, None])
         own, theirs = unit(artists.means(self.vectors)), unit(candidates.means(self.vectors))
         for rows in row_blocks(np.arange(len(artists)), len(candidates)):
             table[rows] = own[rows] @ theirs.T + self.MATCH_WEIGHT * (table[rows] - spread[rows] * luck)
         return table
+
+    def variety(self, sets: Sets) -> Floats:
+        """How unlike each other an artist's works are, in deviations from the usual. Few works say little."""
+        if sets.sizes.max() == 1:
+            return np.zeros(len(sets))
+        others = sets.sizes - 1
+        mean_cosine = ((sets.means(self.vectors) ** 2).sum(axis=1) * sets.sizes - 1) / np.maximum(others, 1)
+        reliability = others / (others + 3)
+        excess = np.average(mean_cosine, weights=reliability) - mean_cosine
+        # In a small or uniform collection the differences are noise, and must not be blown up.
+        deviation = max(float(np.sqrt(np.average(excess**2, weights=reliability))), self.LEAST_VARIATION)
+        return np.asarray(reliability * excess / deviation)
 
 
 def _within_covariance(vectors: Floats, sets: Sets) -> Floats:

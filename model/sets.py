@@ -46,6 +46,14 @@ class Sets:
         cuts = np.flatnonzero(np.diff(self.bounds[:-1] // most_members)) + 1
         yield from np.split(np.arange(len(self)), cuts)
 
+    def split(self, most_members: int) -> tuple["Sets", "Sets"]:
+        """Each set in near-equal pieces of at most so many members, and for each set the numbers of its pieces."""
+        counts = -(-self.sizes // most_members)
+        pieces = Sets(np.arange(counts.sum()), counts)
+        owners = pieces.owners
+        usual, spare = np.divmod(self.sizes[owners], counts[owners])
+        return Sets(self.members, usual + (pieces.members - pieces.bounds[owners] < spare)), pieces
+
     def means(self, vectors: Floats) -> Floats:
         weights = np.repeat(1 / self.sizes, self.sizes).astype(vectors.dtype)
         averaging = sparse.csr_array((weights, self.members, self.bounds), shape=(len(self), len(vectors)))

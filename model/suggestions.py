@@ -11,7 +11,7 @@ from artlineage.model.measures import CentroidDistance, all_pairs, median_match
 from artlineage.model.oeuvres import Oeuvres
 from artlineage.model.scorers import ByDistance, ImageScorer
 
-PARTS = ("likeness", "dates", "documented", "names")
+PARTS = ("likeness", "standing", "dates", "documented", "names")
 MOST_ECHOES = 3
 THIN_BELOW = 3
 STABLE_WITHIN = 5

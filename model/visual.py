@@ -1,4 +1,4 @@
-"""The default method: likeness, seniority, and how widely a candidate's manner was taken up."""
+"""The default method: likeness, seniority, and the standing that a candidate's pictures show."""
 
 import json
 from functools import cached_property
@@ -49,13 +49,18 @@ class Visual(Weighted, ImageScorer):
     REACH_PRIOR = 0.1
 
     def __init__(self, oeuvres: Oeuvres) -> None:
-        super().__init__(oeuvres, Likeness(oeuvres.vectors, oeuvres.sets))
+        measure = Likeness(oeuvres.vectors, oeuvres.sets)
+        super().__init__(oeuvres, measure)
+        self._variety = measure.variety(oeuvres.sets)
         self.weights = shipped_weights("visual")
 
     def terms(self, rows: Ints) -> Terms:
         likeness = self.likeness(rows)
-        reach = np.broadcast_to(self._reach, likeness.shape)
-        return super().terms(rows) | {"likeness.pair": likeness, "likeness.reach": reach}
+        return super().terms(rows) | {
+            "likeness.pair": likeness,
+            "standing.reach": np.broadcast_to(self._reach, likeness.shape),
+            "standing.variety": np.broadcast_to(self._variety, likeness.shape),
+        }
 
     def worth(self, artist: int, measured: Floats) -> Floats:
         return self.weights["likeness.pair"] * measured / self._deviation

@@ -9,6 +9,7 @@ log = logging.getLogger(__name__)
 
 _PARTS = {
     "from_likeness": "likeness",
+    "from_standing": "standing",
     "from_dates": "dates",
     "from_documented": "documented pairs",
     "from_names": "names",
