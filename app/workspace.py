@@ -43,7 +43,7 @@ class Workspace:
         """Draw a sample of invented workshops, ingest it into a workspace of its own, and return that."""
         from artlineage.sample import prepare_demo
 
-        workspace = cls(prepare_demo(path and _path(path)), local=True)
+        workspace = cls(prepare_demo(_path(path) if path else None), local=True)
         sample = workspace.path / "sample"
         workspace.ingest(sample / "paintings.csv", sample / "artists.csv", sample / "influences.csv", prune=True)
         return workspace

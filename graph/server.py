@@ -38,6 +38,10 @@ dbms.security.auth_enabled=true
 dbms.usage_report.enabled=false
 client.allow_telemetry=false
 server.bolt.telemetry.enabled=false
+# Whatever the settings above say, Browser loads analytics, a feedback widget and fonts from other hosts.
+dbms.security.http_static_content_security_policy_header=default-src 'self' data: blob:; \
+style-src 'self' 'unsafe-inline'; connect-src 'self' ws://{host}:{bolt} ws://localhost:{bolt}; \
+base-uri 'none'; object-src 'none'; frame-ancestors 'none'
 server.directories.import=import
 dbms.security.allow_csv_import_from_file_urls=false
 server.memory.pagecache.size=512m

@@ -61,7 +61,9 @@ class Sync:
         fresh, changed = [], {}
         for key, properties in wanted.items():
             values = {name: value for name, value in properties.items() if value is not None}
-            values[WROTE] = json.dumps({name: _checksum(value) for name, value in values.items()}, separators=",:")
+            values[WROTE] = json.dumps(
+                {name: _checksum(value) for name, value in values.items()}, separators=(",", ":")
+            )
             if key not in stored:
                 fresh.append(values | {KEY: key})
             elif stored[key][1:] != (values[WROTE], None):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -27,7 +28,7 @@ def assemble(ledger: Ledger, notes: Notes) -> Holdings:
         for record in source.records:
             records[record.id] = _overlaid(records[record.id], record) if record.id in records else record
             if record.makers or record.id not in credits:
-                credits[record.id] = own = {}
+                own = credits[record.id] = dict[Individual, str]()
                 for maker, attribution in record.makers:
                     individual = census.who(number, maker, record.years)
                     own[individual] = weakest(own.get(individual), attribution)
@@ -91,10 +92,9 @@ def match_pairs(
 
 def _overlaid(earlier: Record, later: Record) -> Record:
     """One painting in two sources: the source that was added later wins wherever it says something."""
-    said = {name: value for name, value in vars(later).items() if value}
-    return replace(
-        earlier, **said | {"extra": earlier.extra | later.extra, "is_picture": earlier.is_picture and later.is_picture}
-    )
+    said: dict[str, Any] = {name: value for name, value in vars(later).items() if value}
+    said |= {"extra": earlier.extra | later.extra, "is_picture": earlier.is_picture and later.is_picture}
+    return replace(earlier, **said)
 
 
 def _originals(records: dict[str, Record], rescans: Iterable[tuple[str, str]]) -> dict[str, str]:

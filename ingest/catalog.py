@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from artlineage.ingest.columns import CATALOG, Sheet, plain, read_sheet
-from artlineage.ingest.credits import LONGEST_NAME, attribution_in, read_credits, weakest
+from artlineage.ingest.credits import LONGEST_NAME, Habits, attribution_in, read_credits, weakest
 from artlineage.ingest.dates import read_date, states_no_date
 from artlineage.ingest.makers import MAKER_ROLES, read_maker, whole_number
-from artlineage.ingest.names import name_key, tidy
+from artlineage.ingest.names import tidy
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.objects import ObjectTypes
 from artlineage.ingest.paths import Locator, is_url
@@ -36,9 +36,10 @@ def read_catalog(
     objects = ObjectTypes(sheet.column("object_type"), (cells.get("object_type", "") for _, cells, _ in sheet))
     kept = _kept_columns(sheet)
     reading = Reading([], {role: sheet.column(role) or "" for role in sheet.columns}, not sheet.table.broken_rows)
+    numbered = sum(cells.get("id", "").isdigit() for _, cells, _ in sheet) > 0.8 * max(len(sheet.table.rows), 20)
     for where, cells, raw in sheet:
-        if len(cells.get("artist", "")) > 10 * LONGEST_NAME or len(cells.get("id", "")) > LONGEST_NAME:
-            notes.skip(where, "the artist or the id is too long to be one")
+        if cause := _damage(cells, numbered):
+            notes.skip(where, cause)
             reading.complete = False
             continue
         image = cells.get("image", "")
@@ -68,6 +69,14 @@ def read_styles(cell: str) -> list[str]:
         for style in styles
         if 0 < len(style) <= LONGEST_NAME and plain(style)
     ]
+
+
+def _damage(cells: Mapping[str, str], numbered: bool) -> str | None:
+    if len(cells.get("artist", "")) > 10 * LONGEST_NAME or len(cells.get("id", "")) > LONGEST_NAME:
+        return "the artist or the id is too long to be one"
+    if numbered and not re.search(r"\d", cells.get("id", "")) and not re.search(r"\.\w", cells.get("image", "")):
+        return "it has neither an id like the other rows' nor an image; a line break in a cell may have split a row"
+    return None
 
 
 def _years(cells: Mapping[str, str], where: str, notes: Notes) -> Years | None:
@@ -100,8 +109,7 @@ class _Makers:
 
     def __init__(self, sheet: Sheet, notes: Notes) -> None:
         self.notes = notes
-        cells = {cells.get("artist", "")[:LONGEST_NAME] for _, cells, _ in sheet}
-        self.known = {name_key(credit.name) for cell in cells for credit in read_credits(cell)}
+        self.habits = Habits.of({cells.get("artist", "")[:LONGEST_NAME] for _, cells, _ in sheet})
         self.seen: dict[tuple[str | None, ...], list[tuple[Maker, str]]] = {}
 
     def of(self, cells: Mapping[str, str], where: str) -> list[tuple[Maker, str]]:
@@ -115,7 +123,9 @@ class _Makers:
         slots = cells.get("artist", "").split("|")
         makers = []
         for index, slot in enumerate(slots):
-            credits = [credit for credit in read_credits(slot, self.known) if len(credit.name) <= LONGEST_NAME]
+            credits = [credit for credit in read_credits(slot, self.habits) if len(credit.name) <= LONGEST_NAME]
+            if len(credits) > len(read_credits(slot)):
+                self.notes.warn(where, f"'{slot}' was read as several artists; if it is one, put the forenames first")
             own = {}
             for role in (*_QUALIFIER_ROLES, *MAKER_ROLES):
                 values = cells.get(role, "").split("|")

@@ -1,10 +1,10 @@
 """Who a catalog's artist cell names, and whether the work is by their own hand."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection, Container
 from typing import NamedTuple
 
-from artlineage.ingest.names import FIRM, name_key, natural, tidy
+from artlineage.ingest.names import FIRM, could_be_whole, name_key, natural, spaced
 
 LONGEST_NAME = 300
 
@@ -65,13 +65,26 @@ def weakest(*attributions: str | None) -> str:
     return min((each or "artist" for each in attributions), key=order.index)
 
 
-def read_credits(cell: str, known: Container[str] = ()) -> list[Credit]:
-    """`known` holds the keys of names that stand alone elsewhere: they settle "Rubens, Snyders" as two people."""
-    credits = (_credit(maker) for part in re.split(r"[|;\n](?![^()]*\))", cell) for maker in _makers(tidy(part), known))
+class Habits(NamedTuple):
+    """How the rest of a file writes names, which settles whether a comma parts two people or one name."""
+
+    known: Container[str] = ()
+    surname_first: bool = True
+
+    @classmethod
+    def of(cls, cells: Collection[str]) -> "Habits":
+        known = {name_key(credit.name) for cell in cells for credit in read_credits(cell)}
+        return cls(known, 2 * sum("," in cell for cell in cells) > len(cells))
+
+
+def read_credits(cell: str, habits: Habits | None = None) -> list[Credit]:
+    parts = re.split(r"[|;\n](?![^()]*\))", cell)
+    credits = (_credit(maker) for part in parts for maker in _makers(spaced(part), habits or Habits()))
     return [credit for credit in credits if credit]
 
 
-def _makers(text: str, known: Container[str]) -> list[str]:
+def _makers(text: str, habits: Habits) -> list[str]:
+    known = habits.known
     text = _WITH_HELP.sub("", text)
     if FIRM.search(text) and not _LEADING.match(text):
         return [text]
@@ -81,9 +94,9 @@ def _makers(text: str, known: Container[str]) -> list[str]:
         return [copy[1], copy[2]]
     sides = re.split(r",? (?:and|&|with|und|et|\+|/) (?![^()]*\))", text)
     if len(sides) > 1 and all(_is_name(side, known) for side in sides):
-        return [maker for side in sides for maker in _makers(side, known)]
+        return [maker for side in sides for maker in _makers(side, habits)]
     sides = re.split(r", ?|/", text)
-    if len(sides) > 1 and all(name_key(side) in known for side in sides):
+    if not habits.surname_first and all(name_key(side) in known or could_be_whole(side) for side in sides):
         return sides
     return [text]
 

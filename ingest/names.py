@@ -29,25 +29,35 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def spaced(spelling: str) -> str:
+    """A name out of a file's name gets its spaces back."""
+    name = tidy(spelling.replace("_", " "))
+    return name.replace("-", " ") if " " not in name and (name.islower() or name.count("-") > 1) else name
+
+
 @lru_cache(maxsize=131072)
 def natural(spelling: str) -> str:
-    """ "GOGH, Vincent van" and "vincent-van-gogh" become "Vincent van Gogh"."""
-    name = tidy(spelling.replace("_", " "))
-    if " " not in name and (name.islower() or name.count("-") > 1):
-        name = name.replace("-", " ")
-    name = _TITLES.sub("", name)
+    """Turn "GOGH, Vincent van" or "vincent-van-gogh" into "Vincent van Gogh"."""
+    name = _TITLES.sub("", spaced(spelling))
     suffixes = []
     for pattern, generation in _GENERATIONS:
         name, count = pattern.subn("", name)
         suffixes += [generation] * count
     parts = [part.strip() for part in re.split(r",(?![^()]*\))", name) if part.strip()] or [name]
     if len(parts) > 1 and not FIRM.search(name) and not _EPITHET.match(parts[1]) and not _NUMERAL.fullmatch(parts[1]):
-        parts[:2] = [f"{parts[1]}{'' if parts[1].endswith(tuple('’' + chr(39))) else ' '}{parts[0]}"]
+        parts[:2] = [f"{parts[1]} {parts[0]}"]
     words = (", " if FIRM.search(name) else " ").join(parts).split()
     numerals = [word for word in words[1:] if _NUMERAL.fullmatch(word) and (word != "i" or word is words[-1])]
     words = [words[0], *(word for word in words[1:] if word not in numerals)] if words else []
     recased = (_recased(word, index, name.islower()) for index, word in enumerate(words))
-    return " ".join([*recased, *(numeral.upper() for numeral in numerals), *suffixes])
+    return re.sub(r"\b(d['’]) ", r"\1", " ".join([*recased, *(numeral.upper() for numeral in numerals), *suffixes]))
+
+
+def could_be_whole(name: str) -> bool:
+    """False of either half of "Van Gogh, Vincent" or "GOYA Y LUCIENTES, Francisco de"."""
+    words = name.split()
+    ends = {word.lower() for word in words[:1] + words[-1:]}
+    return len(words) > 1 and not name.isupper() and not ends & _PARTICLES and natural(name) == name
 
 
 def name_words(name: str) -> list[str]:

@@ -133,7 +133,7 @@ def _best_sheet(path: Path, score: HeaderScore, notes: Notes) -> Iterator[Number
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+            sheets = {name: _sheet_rows(book, name, path.suffix.lower() != ".ods") for name in book.sheet_names}
     except CalamineError as error:
         raise ValueError(error) from error
     fits = {
@@ -144,6 +144,16 @@ def _best_sheet(path: Path, score: HeaderScore, notes: Notes) -> Iterator[Number
     if others := [name for name in fits if name != best and fits[name] == fits[best] > 0]:
         notes.warn(path.name, f"only the sheet '{best}' was read, not {', '.join(map(repr, others))}")
     return _numbered(sheets[best])
+
+
+def _sheet_rows(book: Any, name: str, knows_merges: bool) -> list[list[Any]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    # An artist's cell merged down across their works belongs to each of those rows.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if knows_merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _parquet_rows(path: Path) -> Iterator[Numbered]:

@@ -60,7 +60,7 @@ def from_images(rows: Sequence[Row], model: str, cache: Cache, downloads: Path, 
 def from_file(rows: Sequence[Row], given: VectorFile, model: str, cache: Cache, notes: Notes) -> Vectorised:
     result = Vectorised(notes)
     hashed = {} if given.contents else hash_files({record.file for _, record in rows if record.file}, cache)
-    sound = np.isfinite(given.vectors).all(axis=1) & given.vectors.any(axis=1)
+    sound = np.asarray(np.isfinite(given.vectors).all(axis=1) & given.vectors.any(axis=1))
     vectors, outlines = {}, {}
     for row in rows:
         record = row[1]

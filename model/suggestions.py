@@ -54,7 +54,7 @@ def suggest(scorer: ImageScorer, top: int, artists: Ints | None = None) -> Itera
         checked = oeuvres.time_checked(rows)
         for line, rivals in enumerate(best_columns(order, max(top, _FEWEST_RIVALS))):
             artist, rivals = int(rows[line]), rivals[np.isfinite(order[line, rivals])]
-            stabilities = _stabilities(scorer, artist, rivals, order[line, rivals]) if len(rivals) else []
+            stabilities = _stabilities(scorer, artist, rivals, order[line, rivals]) if len(rivals) else np.zeros(0)
             suggestions = []
             for place, source in enumerate(rivals[:top].tolist()):
                 shares = {part: float(parts[part][line, source]) if part in parts else 0.0 for part in PARTS}
@@ -89,11 +89,12 @@ def nearest_artists(oeuvres: Oeuvres, distance: str = "cosine") -> Iterator[tupl
 def _stabilities(scorer: ImageScorer, artist: int, rivals: Ints, order: Floats) -> Floats:
     """How often each rival is among the artist's first few when everyone's paintings are drawn again."""
     sets, rng = scorer.oeuvres.sets, np.random.default_rng(artist)
-    own = sets.take(np.array([artist])).resampled(RESAMPLINGS, sets.members, rng)
-    theirs = sets.take(rivals).resampled(RESAMPLINGS, sets.members, rng)
-    worth = scorer.worth(artist, scorer.resampling_measure.between(own, theirs))
+    own, theirs = sets.take(np.array([artist])), sets.take(rivals)
+    actual = scorer.worth(artist, scorer.resampling_measure.between(own, theirs))
+    drawn = own.resampled(RESAMPLINGS, sets.members, rng), theirs.resampled(RESAMPLINGS, sets.members, rng)
+    worth = scorer.worth(artist, scorer.resampling_measure.between(*drawn))
     trials = worth.reshape(RESAMPLINGS, len(rivals), RESAMPLINGS).transpose(0, 2, 1).reshape(-1, len(rivals))
-    leaders = best_columns(order + trials - trials.mean(axis=0), STABLE_WITHIN)
+    leaders = best_columns(order + trials - actual, STABLE_WITHIN)
     return np.bincount(leaders.ravel(), minlength=len(rivals)) / len(trials)
 
 

@@ -89,4 +89,4 @@ class Visual(Weighted, ImageScorer):
             by_dates = np.where(self.oeuvres.allowed(rows), self.FIRST_PASS_YOUTH * youth(self.oeuvres, rows), -np.inf)
             expected += softmax(by_dates).sum(axis=0)
             seen += softmax(by_dates + np.nan_to_num(self.likeness(rows))).sum(axis=0)
-        return np.log(seen / expected)
+        return np.asarray(np.log(seen / expected))

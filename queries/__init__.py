@@ -37,9 +37,9 @@ class Query:
     cypher: str
 
     def for_browser(self, values: dict[str, Any]) -> str:
-        """The file as it is, after the command that sets its parameters in Neo4j Browser."""
-        settings = ", ".join(f"`{name}`: {json.dumps(value, ensure_ascii=False)}" for name, value in values.items())
-        return f":param {{{settings}}};\n{self.cypher}" if values else self.cypher
+        """The query with its values written in, to paste as one statement."""
+        body = "".join(line for line in self.cypher.splitlines(keepends=True) if not _PARAMETER.match(line))
+        return re.sub(r"\$(\w+)", lambda match: json.dumps(values[match[1]], ensure_ascii=False), body)
 
 
 @cache

@@ -80,7 +80,7 @@ def evaluate(
     cutoffs = ",".join(k or ()).replace(",", " ").split()
     if not all(map(str.isdecimal, cutoffs)):
         raise typer.BadParameter("--k takes whole numbers.")
-    chosen = o.method_options(context) | ({"k": list(map(int, cutoffs))} if cutoffs else {})
+    chosen: dict[str, Any] = o.method_options(context) | ({"k": list(map(int, cutoffs))} if cutoffs else {})
     workspace = o.open_workspace(context, folder)
     result = workspace.evaluate(
         truth=truth, where=o.assignments(where), works=works, seed=seed, tables=tables, **chosen
