@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from artlineage import one_model
-from artlineage.graph.read import read_embedded, read_ledger, read_settings, read_vectors
+from artlineage.graph.capacity import require_room
+from artlineage.graph.read import read_embedded, read_ledger, read_run, read_settings, read_vectors
 from artlineage.graph.schema import read_summary
 from artlineage.graph.sync import Sync
 from artlineage.graph.write_holdings import write_holdings, write_ledger, write_vectors
@@ -82,18 +83,22 @@ class Ingest:
 
     def _write(self, sync: Sync, cache: Cache, model: str, records: list[Record], rows: Vectorised) -> dict[str, Any]:
         stored, ledger = read_summary(sync.tx), Ledger.unpack(read_ledger(sync.tx))
+        settings = read_settings(sync.tx).changed(**self.request.options)
         before = {record.id: record.vector_key for record in ledger.records()}
         self._enter(ledger, records, rows.unusable)
-
-        arriving = {record.id: record for record in records}
-        others = [record for record in ledger.records() if record.id not in arriving]
-        for record in ledger.records():  # Another source that lists the same painting follows it to its new vector.
-            record.vector_key = arriving.get(record.id, record).vector_key
         switched = stored.model not in (None, model)
+        others = one_model.follow(ledger, records)
         if switched and others:
             rows.embedded += one_model.convert(others, stored.model or "", model, cache)
+
         embedded = {} if switched else read_embedded(sync.tx)
-        if fresh := {record.vector_key for record in ledger.records() if embedded.get(record.id) != record.vector_key}:
+        fresh = {record.vector_key for record in ledger.records() if embedded.get(record.id) != record.vector_key}
+        dimensions = len(cache.vectors(model, [records[0].vector_key])[records[0].vector_key])
+        artists = {maker.name for record in records for maker, _ in record.makers}
+        new_suggestions = settings.most_suggestions(len(artists)) - read_run(sync.tx).suggestions
+        require_room(sync.memory_limit, len(fresh), dimensions, new_suggestions)
+        vectors: dict[str, Floats] = {}
+        if fresh:
             vectors = cache.vectors(model, {*before.values(), *(record.vector_key for record in ledger.records())})
             vectors |= read_vectors(sync.tx, (id for id, key in embedded.items() if key not in vectors))
             if lost := [record for record in others if record.vector_key not in vectors]:
@@ -103,14 +108,11 @@ class Ingest:
             _note_rescans(ledger, vectors, fresh, cache)
 
         holdings = assemble(ledger, self.notes)
-        self._report(holdings, set(arriving))
+        self._report(holdings, {record.id for record in records})
         removed = write_holdings(sync, holdings)
-        dimensions = stored.dimensions
-        if fresh:
-            write_vectors(sync, [each for each in holdings.paintings if each.vector_key in fresh], vectors)
-            dimensions = len(vectors[records[0].vector_key])
+        write_vectors(sync, [each for each in holdings.paintings if each.vector_key in fresh], vectors)
+        vectors.clear()
         write_ledger(sync, ledger.pack(), model, dimensions, holdings)
-        settings = read_settings(sync.tx).changed(**self.request.options)
         suggestions = Ranker(sync.tx, cache, model).rank(sync, settings)
         return {
             "artists": len(holdings.people),

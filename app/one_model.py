@@ -8,6 +8,7 @@ import numpy as np
 from artlineage.ingest.cache import Cache
 from artlineage.ingest.embedding import embed_files, hash_files
 from artlineage.ingest.encoders import DEFAULT_MODEL, GIVEN, model_name
+from artlineage.ingest.ledger import Ledger
 from artlineage.ingest.records import Record
 from artlineage.ingest.vector_files import VectorFile
 from artlineage.model.arrays import Floats, unit
@@ -30,6 +31,14 @@ def choose_model(named: str | None, given: VectorFile | None, stored: str | None
     if given.model not in (None, model):
         raise ArtlineageError(f"The file's vectors are from {given.model}, not {model}.")
     return model
+
+
+def follow(ledger: Ledger, records: Sequence[Record]) -> list[Record]:
+    """Another source that lists an arriving painting follows it to its new vector. Returns the remaining records."""
+    arriving = {record.id: record.vector_key for record in records}
+    for record in ledger.records():
+        record.vector_key = arriving.get(record.id, record.vector_key)
+    return [record for record in ledger.records() if record.id not in arriving]
 
 
 def convert(others: Sequence[Record], stored: str, model: str, cache: Cache) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 
 from artlineage.filters import Where, narrowed
 from artlineage.graph.answers import Evidence
+from artlineage.graph.capacity import require_room
 from artlineage.graph.database import Runner
 from artlineage.graph.read import count_suggestions, read_collection, read_run, read_vectors
 from artlineage.graph.sync import Sync
@@ -68,6 +69,7 @@ class Ranker:
         if not always and (run.fingerprint, run.suggestions) == (fingerprint, count_suggestions(self.runner)):
             return run.suggestions
         oeuvres = self.oeuvres(collection, settings)
+        require_room(sync.memory_limit, 0, 0, settings.most_suggestions(len(oeuvres)) - run.suggestions)
         suggestions: Iterable[Suggestion] = ()
         nearest: Iterable[tuple[str, str, float]] = ()
         if len(oeuvres) < 2:

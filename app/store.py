@@ -12,6 +12,7 @@ from neo4j import Session
 from platformdirs import user_data_path
 
 from artlineage.graph import edges
+from artlineage.graph.capacity import transaction_limit
 from artlineage.graph.database import Address, connect, fetch
 from artlineage.graph.schema import KEY, Summary, ensure_schema, ensure_vector_index, read_summary
 from artlineage.graph.server import USERNAME, LocalServer
@@ -55,7 +56,12 @@ class Store:
     @contextmanager
     def session(self, write: bool = False) -> Iterator[Session]:
         """Neo4j shows a commit piece by piece to a query that is under way, so a commit waits for these sessions."""
-        with self._visibility() as lock, lock.read_lock(), connect(self.address(), write) as session:
+        with (
+            self._visibility() as lock,
+            # A user's write may wait for an ingest's locks, so it must not also hold up that ingest's commit.
+            self._turn() if write else lock.read_lock(),
+            connect(self.address(), write) as session,
+        ):
             yield session
 
     @contextmanager
@@ -74,10 +80,11 @@ class Store:
         with self._turn(), connect(self.address(), write=True) as session:
             read_summary(session)
             ensure_schema(session)
+            limit = float("inf") if self.external else transaction_limit(session)
             with session.begin_transaction() as tx:
                 # Other workspaces may use the same server, so the turn is taken in the graph too.
                 fetch(tx, f"MERGE (l:Ledger {{{KEY}: 'ledger'}}) SET l.turn = true REMOVE l.turn")
-                sync = Sync(tx, edges.ALL)
+                sync = Sync(tx, edges.ALL, limit)
                 yield sync
                 if sync.changes:
                     with self._visibility() as lock, lock.write_lock():

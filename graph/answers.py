@@ -58,7 +58,7 @@ def describe_suggestions(runner: Runner, artist: str, suggestions: Sequence[Evid
         {
             **edge,
             **about[source],
-            **{f"from_{part}": edge[name] for part, name in edges.SCORE_PARTS.items()},
+            **{f"from_{part}": edge.get(name) or 0.0 for part, name in edges.SCORE_PARTS.items()},
             "id": source,
             "time_checked": edge["timeChecked"],
             "pairs": [

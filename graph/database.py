@@ -66,6 +66,6 @@ def _explain(error: Neo4jError) -> str:
     if (error.code or "").endswith("AccessMode"):
         return "This query would change the graph. Add --write to allow that."
     if "OutOfMemory" in (error.code or ""):
-        return "Neo4j ran out of memory, and nothing was changed. Restart it with a larger ARTLINEAGE_HEAP, such as 8g."
+        return "Neo4j ran out of memory, and nothing was changed. Lower --top, or raise its heap (ARTLINEAGE_HEAP)."
     # The lines after the position only repeat the query.
     return "Neo4j: " + " ".join(re.split(r'\r?\n"', error.message or str(error))[0].split())

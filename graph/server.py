@@ -167,7 +167,7 @@ class LocalServer:
             self.password_file.write_text(secrets.token_hex(24), "utf-8")
             # Read from the file, the password stays out of the process list.
             self.admin("dbms", "set-initial-password", f"@{self.password_file}")
-        heap = os.environ.get("ARTLINEAGE_HEAP") or f"{min(psutil.virtual_memory().total // 3, 6 << 30) >> 20}m"
+        heap = os.environ.get("ARTLINEAGE_HEAP") or f"{min(psutil.virtual_memory().total // 2, 24 << 30) >> 20}m"
         options = [f"-Xmx{heap}", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=60000"]
         entry = ["org.neo4j.server.CommunityEntryPoint", self._home_argument, f"--config-dir={conf}", "--console-mode"]
         detached = 0

@@ -32,8 +32,9 @@ class EdgeType:
 
 
 class Sync:
-    def __init__(self, tx: Transaction, edge_types: Iterable[EdgeType]) -> None:
+    def __init__(self, tx: Transaction, edge_types: Iterable[EdgeType], memory_limit: float) -> None:
         self.tx = tx
+        self.memory_limit = memory_limit
         self.edge_types = list(edge_types)
         self.changes = 0
         self._elements: dict[str, dict[str, str]] = {}

@@ -22,7 +22,7 @@ def suggestion_properties(suggestion: Suggestion, method: str) -> Properties:
         "thin": suggestion.thin,
         "stability": suggestion.stability,
         "timeChecked": suggestion.time_checked,
-        **{name: round(suggestion.parts[part], _DIGITS) + 0.0 for part, name in edges.SCORE_PARTS.items()},
+        **{name: round(suggestion.parts[part], _DIGITS) or None for part, name in edges.SCORE_PARTS.items()},
     }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from artlineage.ingest.columns import CATALOG, Sheet, plain, read_sheet
 from artlineage.ingest.credits import LONGEST_NAME, Habits, attribution_in, read_credits, weakest
 from artlineage.ingest.dates import read_date, states_no_date
-from artlineage.ingest.makers import MAKER_ROLES, read_maker, whole_number
+from artlineage.ingest.makers import MAKER_ROLES, read_maker, unless_placeholder, whole_number
 from artlineage.ingest.names import tidy
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.objects import ObjectTypes
@@ -46,7 +46,7 @@ def read_catalog(
         record = Record(
             image=image,
             file=locator.find(image) if image and not is_url(image) else None,
-            catalog_id=whole_number(cells.get("id", "")) or None,
+            catalog_id=unless_placeholder(cells.get("id", "")),
             title=cells.get("title"),
             date=whole_number(cells.get("date", "")) or None,
             years=_years(cells, where, notes),
@@ -67,7 +67,7 @@ def read_styles(cell: str) -> list[str]:
     return [
         style.title() if style.islower() else style
         for style in styles
-        if 0 < len(style) <= LONGEST_NAME and plain(style)
+        if 0 < len(style) <= LONGEST_NAME and unless_placeholder(style)
     ]
 
 

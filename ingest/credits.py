@@ -77,9 +77,21 @@ class Habits(NamedTuple):
         return cls(known, 2 * sum("," in cell for cell in cells) > len(cells))
 
 
+def listed_names(cell: str, doubtful: str) -> list[str]:
+    """Split at | and ;, and at the `doubtful` pattern only where that leaves whole names."""
+    names = []
+    for part in filter(None, map(str.strip, re.split(r"[|;](?![^()]*\))", cell))):
+        sides = re.split(doubtful, part)
+        names += sides if all(map(could_be_whole, sides)) else [part]
+    return names
+
+
 def read_credits(cell: str, habits: Habits | None = None) -> list[Credit]:
-    parts = re.split(r"[|;\n](?![^()]*\))", cell)
-    credits = (_credit(maker) for part in parts for maker in _makers(spaced(part), habits or Habits()))
+    credits = (
+        _credit(maker)
+        for part in listed_names(cell, r"\s*\n\s*")
+        for maker in _makers(spaced(part), habits or Habits())
+    )
     return [credit for credit in credits if credit]
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-from artlineage.ingest.names import best_spelling, name_key, natural
+from artlineage.ingest.names import best_spelling, name_key, natural, resemble
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.records import Maker, Source
 from artlineage.model.holdings import Person
@@ -108,9 +108,12 @@ class Census:
 
         for identifier in _identifiers(source, maker):
             same = self._by_identifier.get(identifier)
-            if same and (identifier[0] == source or fits(same)):
+            # Users number each pair of namesakes 1 and 2, so an artist_id joins only names that are alike.
+            if same and (resemble(maker.name, same.name) if identifier[0] == source else fits(same)):
                 return [same]
-        found = list(filter(fits, self._by_name.get(name_key(maker.name), [])))
+        named = self._by_name.get(name_key(maker.name), [])
+        numbered = [each for each in named if maker.artist_id and each.artist_ids.get(source) == maker.artist_id]
+        found = numbered or list(filter(fits, named))
         return [each for each in found if source in each.artist_ids] or found
 
     def _describe(self, individual: Individual, source: int, maker: Maker) -> Individual:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from artlineage.ingest.columns import ARTISTS, INFLUENCES, read_sheet
-from artlineage.ingest.credits import LONGEST_NAME, Credit, read_credits
+from artlineage.ingest.columns import ARTISTS, INFLUENCES, plain, read_sheet
+from artlineage.ingest.credits import LONGEST_NAME, Credit, listed_names, read_credits
 from artlineage.ingest.dates import states_no_date
 from artlineage.ingest.lives import read_life, read_year
 from artlineage.ingest.notes import Notes
@@ -14,12 +14,18 @@ from artlineage.ingest.records import Influence, Maker
 from artlineage.model.periods import Life
 
 _YEAR_ROLES = {"born": False, "died": True, "active_from": False, "active_to": True}
+_COMMA_OR_LINE = r"\s*[,\n]\s*"
 MAKER_ROLES = (*_YEAR_ROLES, "life", "artist_id", "wikidata", "ulan")
 
 
 def whole_number(text: str) -> str:
     """Spreadsheets and data frames turn the identifier 12 into 12.0."""
     return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
+def unless_placeholder(text: str) -> str | None:
+    """For ids and styles, where "N/A" and its kin can only mean that there is none."""
+    return None if plain(text) in ("", "na", "nan", "none", "null", "unknown") else whole_number(text)
 
 
 def read_maker(credit: Credit, cells: Mapping[str, str], where: str, notes: Notes) -> Maker:
@@ -30,10 +36,10 @@ def read_maker(credit: Credit, cells: Mapping[str, str], where: str, notes: Note
         name=credit.name,
         life=_life(dates, cells, where, notes),
         dates=dates,
-        artist_id=whole_number(cells.get("artist_id", "")) or None,
+        artist_id=unless_placeholder(cells.get("artist_id", "")),
         wikidata=wikidata[0] if wikidata else None,
         ulan=ulan[0] if ulan else None,
-        aliases=tuple(filter(None, map(str.strip, re.split(r"[|;\n]", cells.get("aliases", ""))))),
+        aliases=tuple(listed_names(cells.get("aliases", ""), _COMMA_OR_LINE)),
     )
 
 
@@ -58,7 +64,7 @@ def read_influences(path: Path, notes: Notes, encoding: str | None = None) -> li
     sheet.require("artist", "influenced_by")
     influences = []
     for where, cells, _ in sheet:
-        names = [name.strip() for name in re.split(r"[|;\n]", cells.get("influenced_by", "")) if name.strip()]
+        names = listed_names(cells.get("influenced_by", ""), _COMMA_OR_LINE)
         if names and "artist" not in cells:
             notes.skip(where, "no artist")
         elif names:

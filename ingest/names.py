@@ -19,7 +19,9 @@ _GENERATIONS = [
 ]
 _TITLES = re.compile(r"(?:^|(?<=, ))(?:sir|dame) |, (?:Bt|OM|CH|RA|PRA|ARA|CBE|OBE|MBE)\b\.?", re.IGNORECASE)
 _EPITHET = re.compile(r"(?:of|called|known as|\w+ (?:earl|baron|duke))\b", re.IGNORECASE)
-FIRM = re.compile(r"\b(?:co|company|sons?|brothers|bros|inc|ltd|studios?|works|factory|press|manufactory)\b", re.I)
+FIRM = re.compile(
+    r"\b(?:co|company|(?<=[&d] )sons?|brothers|bros|inc|ltd|studios?|works|factory|press|manufactory)\b", re.I
+)
 
 
 def tidy(text: str) -> str:

@@ -57,6 +57,9 @@ class Settings:
             raise ArtlineageError("top and neighbours must be at least 1.")
         return replace(settings, q=int(settings.q)) if settings.q == int(settings.q) else settings
 
+    def most_suggestions(self, artists: int) -> int:
+        return artists * min(self.top, artists - 1)
+
     def in_effect(self) -> dict[str, Any]:
         """Only the options that the method reads."""
         return {

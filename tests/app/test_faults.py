@@ -104,6 +104,16 @@ def test_two_ingests_at_once_both_land(workspace, museum, tmp_path, one_workspac
     assert value(workspace, "MATCH ()-[r:INFLUENCED_BY]->() RETURN min(r.support)") == 8
 
 
+def test_a_users_write_during_an_ingest_waits_its_turn(ingested, museum):
+    enlarge(museum)
+    museum.lives["Eva Ek"] = (1841, 1910)
+    with start(*museum.arguments()) as process:
+        wait_for(process, "Ranking")
+        ingested.query("MATCH (a:Artist) SET a.note = 'seen'", write=True)
+        assert process.wait() == 0
+    assert value(ingested, "MATCH (a:Artist {note: 'seen'}) RETURN count(a)") == 125
+
+
 def test_a_reader_never_sees_two_methods_mixed(workspace, museum):
     enlarge(museum)
     museum.into(workspace)

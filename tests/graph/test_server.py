@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from artlineage import ArtlineageError, Workspace
+from artlineage.graph.capacity import require_room, transaction_limit
 from artlineage.graph.database import Address, connect
 from artlineage.graph.jars import Jar, ensure_jars
 from artlineage.graph.java import find_java
@@ -75,6 +76,15 @@ def test_life_of_a_server_on_the_packaged_java(local, museum, tmp_path, monkeypa
         assert other.evaluate(k=1)["recall"][0] == 100
     finally:
         other.db.stop()
+
+
+def test_a_write_too_large_for_the_server_is_refused_beforehand(server):
+    with server._store.session() as session:
+        limit = transaction_limit(session)
+    assert psutil.virtual_memory().total / 100 < limit < psutil.virtual_memory().total
+    require_room(limit, 10_000, 512, 10_000)
+    with pytest.raises(ArtlineageError, match=r"ARTLINEAGE_HEAP=\d+g"):
+        require_room(limit, 2_000_000, 512, 0)
 
 
 def test_without_a_suitable_java_the_packaged_one_is_used(monkeypatch, tmp_path):

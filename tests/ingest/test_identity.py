@@ -67,11 +67,11 @@ def test_each_catalogs_list_describes_its_own_namesake(enter):
 
 
 def test_artist_id_splits_a_name_and_joins_spellings_within_one_catalog_only(enter):
-    enter("image,artist,artist_id", "a~Jan Brueghel~1", "b~Jan Brueghel~2", "c~Velvet Brueghel~1")
+    enter("image,artist,artist_id", "a~Jan Brueghel~1", "b~Jan Brueghel~2", "c~Jan Breughel~1", "e~John Smith~2")
     holdings = enter("image,artist,artist_id", "d~Jan Steen~1", name="other.csv")
-    a, b, c, d = (set(painting.attributions) for painting in holdings.paintings)
+    a, b, c, e, d = (set(painting.attributions) for painting in holdings.paintings)
     assert a == c
-    assert len(a | b | d) == 3
+    assert len(a | b | d | e) == 4
 
 
 def test_an_id_survives_respelling_and_corrected_dates(enter):
@@ -112,6 +112,12 @@ def test_a_moved_catalog_is_the_same_source(enter, tmp_path):
     enter("image,artist", "a~X", "b~X", "c~X")
     (tmp_path / "c.csv").unlink()
     assert list(makers(enter("image,artist", "a~X", "b~X", name="moved.csv", prune=True))) == ["a", "b"]
+
+
+def test_placeholders_are_no_ids_and_no_styles(enter):
+    holdings = enter("id,image,artist,artist_id,style", "N/A~a~Jan Steen~nan~None", "N/A~b~Jan Stein~nan~Unknown")
+    assert [(each.catalog_id, each.styles) for each in holdings.paintings] == [(None, [])] * 2
+    assert len(holdings.people) == 2
 
 
 def test_repeated_rows(enter):
