@@ -62,6 +62,12 @@ def fetch(runner: Runner, cypher: str, **parameters: Any) -> list[Record]:
     return list(runner.run(cypher, parameters))
 
 
+def gather(runner: Runner, match: str, columns: str, **parameters: Any) -> list[list[Any]]:
+    """Many short rows. The driver reads one long list several times faster than as many records."""
+    rows: list[list[Any]] = fetch(runner, f"{match} RETURN collect([{columns}])", **parameters)[0][0]
+    return rows
+
+
 def _explain(error: Neo4jError) -> str:
     if (error.code or "").endswith("AccessMode"):
         return "This query would change the graph. Add --write to allow that."

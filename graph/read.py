@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from artlineage.graph.database import Runner, fetch
+from artlineage.graph.database import Runner, fetch, gather
 from artlineage.graph.schema import KEY, OURS
 from artlineage.model.arrays import Floats
 from artlineage.model.collection import OWN_HAND, Artist, Collection, Pair, Work
@@ -17,6 +17,7 @@ from artlineage.model.settings import Settings
 
 _OUR_ARTISTS = f"MATCH (a:Artist) WHERE a.{KEY} IS NOT NULL AND a.retired IS NULL"
 _OUR_PAINTINGS = f"MATCH (p:Painting) WHERE p.{KEY} IS NOT NULL"
+_LIFE = f"a.{KEY}, a.name, toIntegerOrNull(a.born), toIntegerOrNull(a.died)"
 _PAIRS = f"{_OUR_ARTISTS} MATCH (a)-[r:{{}}]->(b:Artist) WHERE a <> b AND b.{KEY} IS NOT NULL AND b.retired IS NULL"
 
 
@@ -47,21 +48,20 @@ def read_ledger(runner: Runner) -> bytes | None:
 
 
 def read_people(runner: Runner) -> list[Person]:
-    rows = fetch(
-        runner, f"{_OUR_ARTISTS} RETURN a.{KEY}, a.name, toIntegerOrNull(a.born), toIntegerOrNull(a.died), a.aliases"
-    )
+    rows = gather(runner, _OUR_ARTISTS, f"{_LIFE}, a.aliases")
     return [Person(id, name or id, Life(born, died), aliases=aliases or []) for id, name, born, died, aliases in rows]
 
 
 def read_collection(runner: Runner) -> Collection:
-    artists = fetch(
+    artists = gather(
         runner,
-        f"""{_OUR_ARTISTS} RETURN a.{KEY}, a.name, toIntegerOrNull(a.born), toIntegerOrNull(a.died),
-        head([(a)-[r:ACTIVE_DURING]->(t:Period) WHERE r.{OURS} | [t.start, t.end, t.source]])""",
+        _OUR_ARTISTS,
+        f"{_LIFE}, head([(a)-[r:ACTIVE_DURING]->(t:Period) WHERE r.{OURS} | [t.start, t.end, t.source]])",
     )
-    works = fetch(
+    works = gather(
         runner,
-        f"""{_OUR_PAINTINGS} RETURN p.{KEY}, p.vectorKey, p.duplicateOf, toBooleanOrNull(p.notDuplicate),
+        _OUR_PAINTINGS,
+        f"""p.{KEY}, p.vectorKey, p.duplicateOf, toBooleanOrNull(p.notDuplicate),
         toIntegerOrNull(p.yearFrom), toIntegerOrNull(p.yearTo), p.file,
         [(a:Artist)-[r:PAINTED]->(p) WHERE r.{OURS} AND r.attribution IN $own AND p.isPicture | a.{KEY}]""",
         own=OWN_HAND,
@@ -91,8 +91,7 @@ def read_collection(runner: Runner) -> Collection:
 
 def read_embedded(runner: Runner) -> dict[str, str]:
     """The vector key of each painting that has a vector."""
-    rows = fetch(runner, f"{_OUR_PAINTINGS} AND p.embedding IS NOT NULL RETURN p.{KEY}, p.vectorKey")
-    return {row[0]: row[1] for row in rows}
+    return dict(gather(runner, f"{_OUR_PAINTINGS} AND p.embedding IS NOT NULL", f"p.{KEY}, p.vectorKey"))
 
 
 def read_vectors(runner: Runner, ids: Iterable[str]) -> dict[str, Floats]:
@@ -114,8 +113,8 @@ def read_values(runner: Runner, name: str) -> dict[str, list[Any]]:
         "style": "[(p)-[:IN_STYLE]->(s:Style) | s.name]",
         "artist": "[(a:Artist)-[:PAINTED]->(p) | a.name]",
     }.get(name, "coalesce([] + p[$name], [])")
-    return {row[0]: row[1] for row in fetch(runner, f"{_OUR_PAINTINGS} RETURN p.{KEY}, {values}", name=name)}
+    return dict(gather(runner, _OUR_PAINTINGS, f"p.{KEY}, {values}", name=name))
 
 
 def _pairs(runner: Runner, match: str, **parameters: Any) -> frozenset[Pair]:
-    return frozenset((a, b) for a, b in fetch(runner, f"{match} RETURN a.{KEY}, b.{KEY}", **parameters))
+    return frozenset((a, b) for a, b in gather(runner, match, f"a.{KEY}, b.{KEY}", **parameters))

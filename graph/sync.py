@@ -6,14 +6,14 @@ Our edges carry a mark, and a fixed set of properties: any other property is the
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from neo4j import Record, Transaction
 
-from artlineage.graph.database import fetch
+from artlineage.graph.database import fetch, gather
 from artlineage.graph.schema import KEY, OURS, WROTE
 
 Properties = dict[str, Any]
@@ -50,14 +50,12 @@ class Sync:
     def elements(self, label: str) -> dict[str, str]:
         """The element id of each of our nodes, by key."""
         if label not in self._elements:
-            rows = fetch(self.tx, f"MATCH (n:{label}) WHERE n.{KEY} IS NOT NULL RETURN n.{KEY}, elementId(n)")
-            self._elements[label] = {key: element for key, element in rows}  # noqa: C416 - a Record is also a mapping
+            self._elements[label] = {key: element for key, (element, _, _) in self._stored(label).items()}
         return self._elements[label]
 
     def nodes(self, label: str, wanted: Mapping[str, Properties]) -> list[str]:
         """Create and update. Returns the keys of our other nodes with this label, for `retire`."""
-        cypher = f"MATCH (n:{label}) WHERE n.{KEY} IS NOT NULL RETURN n.{KEY}, elementId(n), n.{WROTE}, n.retired"
-        stored = {key: (element, wrote, retired) for key, element, wrote, retired in fetch(self.tx, cypher)}
+        stored = self._stored(label)
         elements = self._elements[label] = {key: row[0] for key, row in stored.items()}
         fresh, changed = [], {}
         for key, properties in wanted.items():
@@ -69,18 +67,15 @@ class Sync:
                 fresh.append(values | {KEY: key})
             elif stored[key][1:] != (values[WROTE], None):
                 changed[elements[key]] = values
-        elements.update(
-            tuple(row) for row in self.write(f"CREATE (n:{label}) SET n = row RETURN n.{KEY}, elementId(n)", fresh)
-        )
+        for (created,) in self.write(f"CREATE (n:{label}) SET n = row RETURN collect([n.{KEY}, elementId(n)])", fresh):
+            elements.update(created)
         updates = ([element, _update(current, changed[element])] for element, current in self._properties(changed))
         self.write("MATCH (n) WHERE elementId(n) = row[0] SET n += row[1]", updates)
         return [key for key, row in stored.items() if key not in wanted and not row[2]]
 
     def edges(self, kind: EdgeType, wanted: Mapping[Ends, Properties]) -> None:
-        pattern = f"MATCH (a:{kind.start})-[r:{{}}]->(b:{kind.end}) WHERE r.{OURS} = {{}} "
-        returns = f"RETURN a.{KEY}, b.{KEY}, elementId(r), properties(r)"
         seen, stale, changed = set(), [], []
-        for start, end, element, current in self.tx.run(pattern.format(kind.name, "true") + returns):
+        for start, end, element, current in self._stored_edges(kind):
             if (properties := wanted.get((start, end))) is None or (start, end) in seen:
                 stale.append((element, current))
             elif any(current.get(name) != properties.get(name) for name in kind.properties):
@@ -91,7 +86,7 @@ class Sync:
 
         former = {
             (start, end): (element, current)
-            for start, end, element, current in fetch(self.tx, pattern.format(f"FORMER_{kind.name}", "false") + returns)
+            for start, end, element, current in self._stored_edges(kind, former=True)
             if (start, end) in wanted and (start, end) not in seen
         }
         self.write("MATCH ()-[r]->() WHERE elementId(r) = row DELETE r", (element for element, _ in former.values()))
@@ -141,6 +136,21 @@ class Sync:
             SET new += row[2], new:$(labels(old)) DELETE old""",
             [[old, new, moved]],
         )
+
+    def _stored(self, label: str) -> dict[str, tuple[str, str | None, bool | None]]:
+        match, columns = f"MATCH (n:{label}) WHERE n.{KEY} IS NOT NULL", f"n.{KEY}, elementId(n), n.{WROTE}, n.retired"
+        return {key: (element, wrote, retired) for key, element, wrote, retired in gather(self.tx, match, columns)}
+
+    def _stored_edges(self, kind: EdgeType, former: bool = False) -> Iterator[list[Any]]:
+        """Each as its two ends' keys, its element id and its properties."""
+        pattern = f"(a)-[r:{'FORMER_' * former}{kind.name}]->(b:{kind.end}) WHERE r.{OURS} = $current"
+        match = f"UNWIND $starts AS start MATCH (a) WHERE elementId(a) = start MATCH {pattern}"
+        if not fetch(self.tx, f"MATCH {pattern} RETURN 1 LIMIT 1", current=not former):
+            return
+        starts = iter(self.elements(kind.start).values())
+        while batch := list(islice(starts, _BATCH)):
+            columns = f"a.{KEY}, b.{KEY}, elementId(r), properties(r)"
+            yield from gather(self.tx, match, columns, starts=batch, current=not former)
 
     def _properties(self, elements: Iterable[str]) -> list[tuple[str, Properties]]:
         cypher = """UNWIND $all AS e MATCH (n) WHERE elementId(n) = e

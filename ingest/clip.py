@@ -16,6 +16,7 @@ import torch
 from PIL import Image
 
 from artlineage.ingest.images import fit
+from artlineage.ingest.shortcuts import take_shortcuts
 from artlineage.model.arrays import Floats, Pixels
 from artlineage.model.errors import ArtlineageError
 
@@ -63,7 +64,8 @@ class Clip:
             log.info("Loading %s on %s in %s", model, self.device, str(self.dtype).removeprefix("torch."))
             pretrained = re.sub(r"#[0-9a-f]{12}$", "", weights) or None
             self.network = open_clip.create_model(self.architecture, pretrained, require_pretrained=True)
-            self.network.eval().requires_grad_(False).to(self.device).visual.to(self.dtype)
+            take_shortcuts(self.network.eval().requires_grad_(False).visual)
+            self.network.to(self.device).visual.to(self.dtype)
         self.config = open_clip.get_model_preprocess_cfg(self.network)
         height, width = np.broadcast_to(self.config["size"], 2).tolist()
         self.size, self.side = (width, height), max(width, height)

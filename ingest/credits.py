@@ -79,7 +79,7 @@ class Habits(NamedTuple):
 
 def listed_names(cell: str, doubtful: str) -> list[str]:
     """Split at | and ;, and at the `doubtful` pattern only where that leaves whole names."""
-    names = []
+    names: list[str] = []
     for part in filter(None, map(str.strip, re.split(r"[|;](?![^()]*\))", cell))):
         sides = re.split(doubtful, part)
         names += sides if all(map(could_be_whole, sides)) else [part]

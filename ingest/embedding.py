@@ -98,7 +98,7 @@ def embed_texts(texts: Sequence[str], model: str, cache: Cache) -> Floats:
 
 
 def outline_of(image: Image.Image) -> Pixels:
-    return np.asarray(image.convert("L").resize((OUTLINE_SIDE, OUTLINE_SIDE), Image.Resampling.HAMMING))
+    return np.asarray(image.convert("L").resize((OUTLINE_SIDE,) * 2, Image.Resampling.HAMMING, reducing_gap=4))
 
 
 def _sha256(file: str) -> str:

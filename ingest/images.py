@@ -46,17 +46,16 @@ def open_header(file: str) -> Any:
 
 
 def load_image(file: str, side: int) -> Image.Image:
-    """Shrunk, if large, until its shorter edge is twice `side`: the last step down is the model's own filter."""
+    """A large scan is shrunk as it is read, but well short of `side`: models notice which filter took the last step."""
     image = open_header(file)
-    longest = max(1, round(max(image.width, image.height) * 2 * side / min(image.width, image.height)))
+    shortest, longest = sorted((image.width, image.height))
+    longest = min(longest if shortest <= 6 * side else round(longest * 3 * side / shortest), 10**7)
     try:
         if image.interpretation == "cmyk" and not image.get_typeof("icc-profile-data"):
-            image = _uncalibrated_rgb(image).thumbnail_image(min(longest, 10**7), size="down")
+            image = _uncalibrated_rgb(image).thumbnail_image(longest, size="down")
         else:
             source = pyvips.Source.new_from_file(file)
-            image = pyvips.Image.thumbnail_source(
-                source, min(longest, 10**7), size="down", option_string="fail_on=error"
-            )
+            image = pyvips.Image.thumbnail_source(source, longest, size="down", option_string="fail_on=error")
         if image.interpretation != "srgb":
             image = image.colourspace("srgb")
         if image.hasalpha():

@@ -1,5 +1,6 @@
 """The `artlineage` command."""
 
+import gc
 import io
 import logging
 import sqlite3
@@ -45,6 +46,8 @@ def root(
 
 
 def main() -> None:
+    # Commands build millions of small objects without cycles, which the collector would walk again and again.
+    gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     handler = logging.StreamHandler()

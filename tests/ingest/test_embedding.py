@@ -8,7 +8,10 @@ from artlineage import ArtlineageError, Workspace
 from artlineage.ingest.clip import load_clip
 from artlineage.ingest.encoders import DEFAULT_MODEL, model_name
 from artlineage.ingest.http import Client, FetchError
+from artlineage.ingest.images import load_image
+from artlineage.ingest.shortcuts import take_shortcuts
 from artlineage.ingest.vector_files import read_vectors
+from artlineage.model.arrays import unit
 from support import picture, save_picture, write_csv
 
 
@@ -30,6 +33,30 @@ def test_vectors_agree_with_open_clips_own_float32(tmp_path, shared):
     assert cosines.mean() > 0.995
     assert cosines.min() > 0.98
     assert not (tmp_path / "w" / "neo4j").exists()
+
+
+@pytest.mark.parametrize("quick_gelu", [True, False])
+def test_shortcuts_give_the_same_vectors(quick_gelu):
+    torch.manual_seed(0)
+    tower = open_clip.create_model("ViT-S-32-alt", force_quick_gelu=quick_gelu).visual.eval().requires_grad_(False)
+    pixels = torch.randn(2, 3, 224, 224)
+    expected = tower(pixels)
+    take_shortcuts(tower)
+    assert tower.transformer(torch.zeros(1, 50, 384)).shape[1] == 1
+    torch.testing.assert_close(tower(pixels), expected, atol=1e-4, rtol=0)
+
+
+def test_large_scans_stay_close_to_the_reference(tmp_path, shared):
+    clip = load_clip(DEFAULT_MODEL)
+    for path in sorted((shared / "scans").glob("*/*.jpg"))[::16]:
+        large = (scan := Image.open(path)).resize((scan.width * 3, scan.height * 3))
+        large.save(tmp_path / "large.jpg", quality=95)
+        shrunk = load_image(str(tmp_path / "large.jpg"), 224)
+        assert min(shrunk.size) == pytest.approx(672, abs=1)
+        vectors = unit(
+            clip.encode([clip.prepare(shrunk), clip.prepare(Image.open(tmp_path / "large.jpg").convert("RGB"))])
+        )
+        assert vectors[0] @ vectors[1] > 0.98
 
 
 def test_broken_files_are_named_and_shift_no_vector(tmp_path):
