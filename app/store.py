@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from artlineage.graph import edges
 from artlineage.graph.capacity import transaction_limit
-from artlineage.graph.database import Address, connect, fetch
+from artlineage.graph.database import Address, Halted, connect, fetch
 from artlineage.graph.schema import KEY, Summary, ensure_schema, ensure_vector_index, read_summary
 from artlineage.graph.server import USERNAME, LocalServer
 from artlineage.graph.sync import Sync
@@ -60,7 +60,7 @@ class Store:
             self._visibility() as lock,
             # A user's write may wait for an ingest's locks, so it must not also hold up that ingest's commit.
             self._turn() if write else lock.read_lock(),
-            connect(self.address(), write) as session,
+            self._connect(write) as session,
         ):
             yield session
 
@@ -77,7 +77,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Sync]:
         """One transaction: whatever stops it, the graph is the old one or the new one."""
-        with self._turn(), connect(self.address(), write=True) as session:
+        with self._turn(), self._connect(write=True) as session:
             read_summary(session)
             ensure_schema(session)
             limit = float("inf") if self.external else transaction_limit(session)
@@ -102,6 +102,16 @@ class Store:
     def empty(self) -> ArtlineageError:
         where = self.external.uri if self.external else self.path
         return ArtlineageError(f"There is no collection in {where}. Run `artlineage ingest`, or try `artlineage demo`.")
+
+    @contextmanager
+    def _connect(self, write: bool) -> Iterator[Session]:
+        try:
+            with connect(self.address(), write) as session:
+                yield session
+        except Halted:
+            if not self.external:
+                self.server.stop(grace=0)  # The next command starts it, and starting recovers it.
+            raise
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

@@ -15,6 +15,10 @@ from artlineage.model.errors import ArtlineageError
 Runner = Session | Transaction
 
 
+class Halted(ArtlineageError):
+    """The server is up, but will do nothing more until it is restarted."""
+
+
 @dataclass(frozen=True)
 class Address:
     uri: str
@@ -53,6 +57,12 @@ def connect(address: Address, write: bool = False) -> Iterator[Session]:
             f"Neo4j at {address.uri} is not answering. Check that it is up, then run again."
         ) from error
     except Neo4jError as error:
+        if re.search(
+            r"Could not append|needs to be restarted|not currently available|Could not apply", error.message or ""
+        ):
+            raise Halted(
+                f"Neo4j at {address.uri} cannot write its files. If its disk is full, free some space and run again."
+            ) from error
         raise ArtlineageError(_explain(error)) from error
     except DriverError as error:
         raise ArtlineageError(f"Cannot use Neo4j at {address.uri}: {error}") from error

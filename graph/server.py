@@ -47,6 +47,8 @@ dbms.security.allow_csv_import_from_file_urls=false
 server.memory.pagecache.size=512m
 db.tx_log.rotation.retention_policy=keep_none
 db.tx_log.preallocate=false
+# A commit that meets a full disk leaves a torn end on the log, with which the database would never open again.
+internal.dbms.tx_log.fail_on_corrupted_log_files=false
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 
@@ -99,8 +101,8 @@ class LocalServer:
             raise ArtlineageError(f"Neo4j is already running on ports {state.bolt} and {state.http}. Stop it first.")
         return state
 
-    def stop(self) -> bool:
-        """Returns whether it was running."""
+    def stop(self, grace: float = 90) -> bool:
+        """Returns whether it was running. On a full disk Neo4j never finishes stopping; a kill loses nothing."""
         if not self.home.exists():
             return False
         with self.lock:
@@ -108,10 +110,10 @@ class LocalServer:
                 return False
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
-                deadline = time.monotonic() + _PATIENCE
+                deadline = time.monotonic() + grace
                 while _is_alive(process):
                     if time.monotonic() > deadline:
-                        raise ArtlineageError(f"Neo4j (process {process.pid}) is not stopping. See {self._console}.")
+                        process.kill()
                     time.sleep(0.05)
             return True
 
@@ -213,7 +215,9 @@ class LocalServer:
 
 def _environment() -> dict[str, str]:
     """Variables meant for the user's own Neo4j must not steer this one."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    # In a plain C locale, Java cannot open a path with an accent in it.
+    return environment | ({"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {})
 
 
 def _is_alive(process: psutil.Process) -> bool:

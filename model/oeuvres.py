@@ -14,6 +14,8 @@ from artlineage.model.periods import AGE_AT_START
 from artlineage.model.sets import Sets
 
 MOST_ARTISTS = 30_000
+# A picture under more artists than this is a placeholder, such as "no image available", and is nobody's work.
+MOST_HOLDERS = 8
 
 VectorsOf = Callable[[Sequence[Work]], Floats]
 
@@ -22,10 +24,15 @@ class Oeuvres:
     """Artists and works are ordered by content alone, so names cannot even break a tie."""
 
     def __init__(self, collection: Collection, vectors_of: VectorsOf, keep_duplicates: bool = False) -> None:
+        works = [replace(work, picture=work.id) for work in collection.works] if keep_duplicates else collection.works
+        holders: dict[str, set[str]] = defaultdict(set)
+        for work in works:
+            holders[work.picture].update(work.artists)
         self.works = sorted(
-            (replace(work, picture=work.id) if keep_duplicates else work for work in collection.works if work.artists),
+            (work for work in works if work.artists and len(holders[work.picture]) <= MOST_HOLDERS),
             key=lambda work: (work.vector_key, work.id),
         )
+        self._shared = [owners for owners in holders.values() if 1 < len(owners) <= MOST_HOLDERS]
         rows_of: dict[str, list[int]] = defaultdict(list)
         for row, work in enumerate(self.works):
             for artist in work.artists:
@@ -68,10 +75,7 @@ class Oeuvres:
 
     def sharing_pictures(self) -> set[tuple[int, int]]:
         """Ordered pairs of artists who have a picture in common: a duplicate or a joint work."""
-        holders: dict[int, set[int]] = defaultdict(set)
-        for picture, owner in zip(self.pictures[self.sets.members].tolist(), self.sets.owners.tolist(), strict=True):
-            holders[picture].add(owner)
-        return {pair for owners in holders.values() for pair in permutations(owners, 2)}
+        return {(self.position[a], self.position[b]) for owners in self._shared for a, b in permutations(owners, 2)}
 
     def apart(self, artist: int, other: int) -> Ints:
         """The artist's works, less the pictures that the other has too."""

@@ -56,7 +56,7 @@ def workspace(server, tmp_path, monkeypatch):
 @pytest.fixture
 def local(tmp_path):
     """A workspace with a server of its own, to stop or kill."""
-    workspace = Workspace(tmp_path / "a local workspace", local=True)
+    workspace = Workspace(tmp_path / "a lócal workspace", local=True)
     yield workspace
     workspace.db.stop()
 

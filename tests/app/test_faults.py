@@ -3,6 +3,7 @@ import resource
 import socket
 import sqlite3
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ import numpy as np
 import psutil
 import pytest
 
-from artlineage import Workspace
+from artlineage import ArtlineageError, Workspace
 from support import COMMAND, Museum, cli, rows, save_picture, snapshot, value
 
 METHODS = "MATCH ()-[r:INFLUENCED_BY]->() RETURN DISTINCT r.method"
@@ -91,6 +92,22 @@ def test_a_disk_that_takes_no_more_changes_nothing(ingested, museum):
     assert full.stderr.splitlines()[-1].startswith("Error: a file could not be read or written")
     assert snapshot(ingested) == before
     assert museum.into(ingested, top=1)["paintings"] == 1220
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process")
+def test_a_server_whose_disk_fills_during_a_commit_recovers(local, museum):
+    museum.into(local)
+    before, server = snapshot(local), psutil.Process(int(local.db.status()["pid"][0]))
+    log = next((local.path / "neo4j" / "data" / "transactions" / "neo4j").glob("neostore.transaction.db.*"))
+    server.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 700_000, psutil.RLIM_INFINITY))
+    enlarge(museum)
+    with pytest.raises(ArtlineageError, match="If its disk is full"):
+        museum.into(local)
+    assert not local.db.status()["running"][0]
+    with log.open("ab") as torn:  # What a second attempt to flush leaves, once there is room again.
+        torn.write(log.read_bytes()[-100_000:])
+    assert snapshot(local) == before
+    assert museum.into(local)["paintings"] == 380
 
 
 @pytest.mark.parametrize("one_workspace", [True, False])

@@ -139,6 +139,12 @@ def test_a_shared_picture_is_no_evidence_unless_the_user_says_so():
     assert suggestions(Oeuvres(shared, vectors_of, keep_duplicates=True), "paper")["c", "a"].distance == 0
 
 
+def test_a_placeholder_under_many_artists_is_nobodys_work():
+    collection, vectors_of = collection_of({f"a{number}": [[1, 0], [number, 9]] for number in range(9)})
+    shared = collection.with_works(replace(w, picture="none") if w.id.endswith("/0") else w for w in collection.works)
+    assert Oeuvres(shared, vectors_of).sets.sizes.tolist() == [1] * 9
+
+
 def test_nearest_artist_network():
     oeuvres = oeuvres_of({"a": [[1, 0], [1, 0]], "b": [[3, 4]], "c": [[0, 1]]})
     found = {artist: (other, round(similarity, 3)) for artist, other, similarity in nearest_artists(oeuvres)}
