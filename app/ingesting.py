@@ -158,8 +158,8 @@ class Ingest:
 
 
 def embed(store: Store, source: Path, out: Path, hints: Hints, named_model: str | None, notes: Notes) -> dict[str, Any]:
-    if not out.parent.is_dir() or out.is_dir() or out.resolve() == source:
-        raise ArtlineageError(f"Cannot write the vectors to {out}. Name a new file in a folder that exists.")
+    if not out.parent.is_dir() or (out.exists() and out.suffix != ".npz"):
+        raise ArtlineageError(f"Cannot write the vectors to {out}. Name an .npz file in a folder that exists.")
     reading = read_source(source, hints, notes, required=("image",))
     notes.entries = notes.skipped  # Doubts about names and dates do not touch the vectors.
     model = one_model.choose_model(named_model, None, None)

@@ -45,6 +45,7 @@ class Sync:
         while batch := list(islice(waiting, batch_size)):
             results += fetch(self.tx, f"UNWIND $rows AS row {cypher}", rows=batch)
             self.changes += len(batch)
+            batch.clear()  # The driver keeps every query's parameters until the transaction ends.
         return results
 
     def elements(self, label: str) -> dict[str, str]:

@@ -56,7 +56,8 @@ class Ledger:
         listed = {sign for record in unusable for sign in (record.catalog_id, portable(record.image)) if sign}
         for old in source.records:
             if old.id in fresh:
-                fresh[old.id].content = fresh[old.id].content or old.content
+                new = fresh[old.id]  # A file of vectors says nothing of the images.
+                new.content, new.file = new.content or old.content, new.file or old.file
             elif not prune or old.catalog_id in listed or portable(old.image) in listed:
                 fresh[old.id] = old
             else:

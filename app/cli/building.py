@@ -1,6 +1,8 @@
 """Commands that build the graph."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +32,7 @@ def demo(context: typer.Context, folder: o.Folder = None, as_json: o.AsJson = Fa
     recall = workspace.evaluate(k=1).set_index("method")["recall"]
     print("\nRanked first: " + ", ".join(f"{method} {percent:.0f}%" for method, percent in recall.items()))
     print("\nTry next:")
+    program = "artlineage" if shutil.which("artlineage") else f"{shlex.quote(sys.executable)} -m artlineage"
     for command in (
         "influences forest",
         "similar 'sailing boats at sea'",
@@ -37,8 +40,8 @@ def demo(context: typer.Context, folder: o.Folder = None, as_json: o.AsJson = Fa
         "db browser",
         "db stop",
     ):
-        print(f"  artlineage -w {shlex.quote(str(workspace.path))} {command}")
-    print("\nThen, on your own pictures:\n  artlineage ingest CATALOG_OR_FOLDER")
+        print(f"  {program} -w {shlex.quote(str(workspace.path))} {command}")
+    print(f"\nThen, on your own pictures:\n  {program} ingest CATALOG_OR_FOLDER")
     return None
 
 

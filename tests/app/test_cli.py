@@ -4,7 +4,24 @@ import json
 import re
 import shlex
 
-from support import cli, value
+from typer.main import get_command
+
+from artlineage.cli.main import app
+from support import ROOT, cli, value
+
+
+def test_every_command_and_option_is_in_the_reference():
+    sections = re.split(r"^#+ `(artlineage.*)`$", (ROOT / "docs" / "commands.md").read_text("utf-8"), flags=re.M)
+    reference = dict(zip(sections[1::2], sections[2::2], strict=True))
+
+    def check(group, prefix):
+        for name, command in group.commands.items():
+            options = [option for parameter in command.params for option in parameter.opts if option.startswith("--")]
+            assert [option for option in options if option not in reference[f"{prefix} {name}"]] == []
+            if hasattr(command, "commands"):
+                check(command, f"{prefix} {name}")
+
+    check(get_command(app), "artlineage")
 
 
 def test_json_and_csv_hold_the_same_rows(ingested):
@@ -59,7 +76,7 @@ def test_the_demo_recovers_its_planted_influences_and_its_advice_works(ingested,
     assert re.findall(r"\(invented\) +(\d+)$", shown, re.M) == ["1"] * 5
     assert value(ingested, "MATCH (a:Artist) RETURN count(a)") == 5
     assert "Harbour" in local.similar("sailing boats at sea")["title"][0]
-    advice = [shlex.split(line)[1:] for line in shown.splitlines() if line.startswith("  artlineage -w")]
+    advice = [shlex.split(arguments) for arguments in re.findall(r"artlineage (-w .*)", shown)]
     answers = [
         cli(*command, env={"NEO4J_URI": "", "BROWSER": "true"}).stdout for command in advice if "similar" not in command
     ]

@@ -104,6 +104,12 @@ def test_running_out_of_memory_lowers_the_batch(monkeypatch):
     assert clip.batch_size == 2
 
 
+def test_embed_overwrites_only_files_of_vectors(tmp_path):
+    catalog = write_csv(tmp_path / "c.csv", "image", [[save_picture(tmp_path / "a.jpg", 1)]])
+    with pytest.raises(ArtlineageError, match="Cannot write the vectors"):
+        Workspace(tmp_path / "w").embed(catalog, catalog)
+
+
 def test_model_names():
     assert model_name("ViT-B-32-quickgelu") == model_name("ViT-B-32-quickgelu/openai") == DEFAULT_MODEL
     assert model_name("ViT-L-14-quickgelu") == "ViT-L-14-quickgelu:openai"
