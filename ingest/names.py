@@ -13,8 +13,10 @@ _NUMERAL = re.compile(r"(?:II|III|IV|I)", re.IGNORECASE)
 _GENERATIONS = [
     (re.compile(rf"[ ,(]+(?:{spellings})\)?(?=,|$| \()", re.IGNORECASE), generation)
     for generation, spellings in {
-        "the Elder": r"(?:the )?elder(?=\))|the elder|senior|sr\.?|snr\.?|der ältere|d\. ?ä\.|de oude|l['’]ancien",
-        "the Younger": r"(?:the )?younger(?=\))|the younger|junior|jr\.?|jnr\.?|der jüngere|d\. ?j\.|de jonge",
+        "Sr.": r"senior|sr\.?|snr\.?",
+        "Jr.": r"junior|jr\.?|jnr\.?",
+        "the Elder": r"(?:the )?elder(?=\))|the elder|der ältere|d\. ?ä\.|de oude|l['’]ancien",
+        "the Younger": r"(?:the )?younger(?=\))|the younger|der jüngere|d\. ?j\.|de jonge",
     }.items()
 ]
 _TITLES = re.compile(r"(?:^|(?<=, ))(?:sir|dame) |, (?:Bt|OM|CH|RA|PRA|ARA|CBE|OBE|MBE)\b\.?", re.IGNORECASE)
@@ -73,7 +75,7 @@ def name_words(name: str) -> list[str]:
 @lru_cache(maxsize=131072)
 def name_key(spelling: str) -> str:
     """Word order is kept: Lorenzo di Bicci and Bicci di Lorenzo are father and son."""
-    return "".join(name_words(natural(spelling)))
+    return "".join(name_words(natural(spelling).replace(" Sr.", " the Elder").replace(" Jr.", " the Younger")))
 
 
 def slug(name: str) -> str:
@@ -108,7 +110,12 @@ def _folded(letter: str) -> str:
 
 
 def _recased(word: str, index: int, all_lower: bool) -> str:
-    shouted = word.isupper() and sum(map(str.isalpha, word)) > 1 and "." not in word and not word.startswith("(")
+    shouted = (
+        word.isupper()
+        and sum(map(str.isalpha, word)) > 1
+        and not re.search(r"\b\w\.", word)
+        and not word.startswith("(")
+    )
     if not (all_lower or shouted):
         return word
     return word.lower() if index and word.lower() in _PARTICLES else word.title()

@@ -21,11 +21,13 @@ MOST_ROWS = 2_000_000
 LONGEST_CELL = 1_000_000
 _HEADER_WITHIN = 50
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
-# Left to choose among every encoding, a detector takes a short Western file for Baltic.
+# Offered the Central European or DOS encodings too, the detector misreads one Western catalog in five.
 _USUAL_ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman", "cp850", "cp932", "gb18030", "big5", "cp949"),
+    *("cp1252", "cp1251", "cp1253", "cp1254", "mac-roman", "cp932", "gb18030", "big5", "cp949"),
 )
+# A symbol, or a letter of another script, in the middle of a Latin word.
+_GARBLED = re.compile(r"[A-Za-z]{2,20}[³¹¾¿£¥¯≥≤π∂\u0370-\u04ff\u4e00-\u9fff][a-z]{1,20}")
 
 Numbered = tuple[int, list[str]]
 HeaderScore = Callable[[Sequence[str]], int]
@@ -69,9 +71,15 @@ def read_text(path: Path, notes: Notes, encoding: str | None = None) -> str:
         )
         if found is None:
             raise ArtlineageError(f"{path} is not text. A catalog is CSV, TSV, xlsx, JSON, JSON Lines or Parquet.")
-        if not encoding and not found.lower().startswith(("utf", "ascii")):
-            notes.warn(path.name, f"read as {found}; if accents look wrong, name the encoding with --encoding")
-        return data.decode(found).lstrip("\ufeff").rstrip("\x1a")
+        text = data.decode(found).lstrip("\ufeff").rstrip("\x1a")
+    if not encoding and not found.lower().startswith(("utf", "ascii")):
+        if garbled := _GARBLED.search(text):
+            raise ArtlineageError(
+                f"{path.name} has '{garbled[0]}' if read as {found}. Name its encoding, as in --encoding cp1250."
+            )
+        example = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
+        notes.warn(path.name, f"read as {found}; if '{example and example[0]}' looks wrong, give --encoding")
+    return text
 
 
 @contextmanager

@@ -82,7 +82,7 @@ def test_every_form_reads_as_the_clean_file(tmp_path, name):
     ("encoding", "row"),
     [
         ("cp1251", "Илья Репин,Бурлаки на Волге"),
-        ("cp1250", "Józef Chełmoński,Żurawie"),
+        ("cp1252", "Eugène Carrière,Scène"),
         ("cp932", "葛飾北斎,神奈川沖浪裏"),
         ("cp1252", "Peder Krøyer,Skagen"),
         ("cp1252", "Bartolomé Muñoz,La niña"),
@@ -94,6 +94,13 @@ def test_legacy_encodings_are_read_and_named(tmp_path, encoding, row):
     (record,) = read(tmp_path / "c.csv", notes)
     assert f"{record.credit},{record.title}" == row
     assert "--encoding" in notes.entries[0].message
+
+
+def test_a_central_european_file_asks_for_its_encoding(tmp_path):
+    (tmp_path / "c.csv").write_bytes("image,artist\na.jpg,Józef Chełmoński\n".encode("cp1250"))
+    with pytest.raises(ArtlineageError, match="--encoding cp1250"):
+        read(tmp_path / "c.csv")
+    assert read(tmp_path / "c.csv", encoding="cp1250")[0].credit == "Józef Chełmoński"
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sampled_from(',;"\n\t '), min_size=1))
@@ -245,6 +252,10 @@ def test_published_catalogs(shared, name, count, row, expected):
     record = records[row]
     assert record.image.endswith(expected[0])
     assert (natural(record.makers[0][0].name), record.years, record.styles) == expected[1:]
+
+
+def test_accents_in_a_long_latin_1_catalog(shared):
+    assert "DÜRER, Albrecht" in {record.credit for record in read(shared / "catalogs" / "semart.csv")}
 
 
 def test_published_lists_of_artists(shared):

@@ -42,6 +42,7 @@ from artlineage.model.periods import Life
         ["Frans Francken II", "FRANCKEN, Frans II", "Frans II Francken", "Francken, Frans, II"],
         ["Anthony van Dyck", "Van Dyck, Sir Anthony", "DYCK, Sir Anthony van"],
         ["Joris van Son", "SON, Joris van"],
+        ["David Teniers the Younger", "David Teniers Jr."],
         ["Илья Репин", "Репин, Илья", "ИЛЬЯ РЕПИН"],
         ["葛飾北斎", "葛飾 北斎"],
     ],
@@ -76,6 +77,8 @@ def test_two_artists(one, other):
         ("Moore, Henry, OM, CH", "Henry Moore"),
         ("Barker, Thomas, of Bath", "Thomas Barker of Bath"),
         ("Lyman, Fenton & Co.", "Lyman, Fenton & Co."),
+        ("ARENTSZ., Arent", "Arent Arentsz."),
+        ("Willard, Aaron, Junior", "Aaron Willard Jr."),
         ("J.M.W. Turner", "J.M.W. Turner"),
     ],
 )
