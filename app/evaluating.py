@@ -22,7 +22,7 @@ from artlineage.model.metrics import place, recall_rows
 from artlineage.model.scorers import ByDistance, Scorer
 from artlineage.model.settings import FEATURES, Settings
 from artlineage.model.spaces import Euclidean, Manifold
-from artlineage.ranking import Ranker
+from artlineage.ranking import Ranker, require_two_artists
 
 log = logging.getLogger(__name__)
 
@@ -82,8 +82,7 @@ def paper_tables(
     rows: list[dict[str, Any]] = []
     for feature in [only_features] if only_features else FEATURES:
         oeuvres = ranker.oeuvres(collection, settings.changed(features=feature))
-        if len(oeuvres) < 2:
-            raise ArtlineageError("Fewer than two artists have works to compare.")
+        require_two_artists(oeuvres)
         spaces: dict[str, Euclidean | Manifold] = {
             "euclidean": Euclidean(oeuvres.vectors),
             "manifold": Manifold(oeuvres.vectors, settings.neighbours),

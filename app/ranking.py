@@ -45,8 +45,7 @@ class Ranker:
         return Oeuvres(collection, vectors_of, settings.keep_duplicates)
 
     def scorer(self, oeuvres: Oeuvres, settings: Settings, pairs: Iterable[Pair]) -> ImageScorer:
-        if len(oeuvres) < 2:
-            raise ArtlineageError("Fewer than two artists have works to compare.")
+        require_two_artists(oeuvres)
         names = None
         if settings.method == "informed" and reads_text(self.model):
             names = embed_texts([f"a painting by {artist.name}" for artist in oeuvres.artists], self.model, self.cache)
@@ -113,6 +112,11 @@ class Ranker:
                 f"such as {lacking[0].file or lacking[0].id}."
             )
         return np.array([vectors[key] for key in keys])
+
+
+def require_two_artists(oeuvres: Oeuvres) -> None:
+    if len(oeuvres) < 2:
+        raise ArtlineageError("Fewer than two artists have works to compare.")
 
 
 def _with_progress(per_artist: Iterable[list[Suggestion]], total: int) -> Iterable[list[Suggestion]]:

@@ -36,6 +36,10 @@ class Store:
         self.server = LocalServer(path / "neo4j")
         self.downloads = path / "downloads"
 
+    @property
+    def _has_database(self) -> bool:
+        return self.external is not None or self.server.exists
+
     def address(self) -> Address:
         return self.external or Address(self.server.start().uri, USERNAME, self.server.password, "neo4j")
 
@@ -48,7 +52,7 @@ class Store:
 
     def summary(self) -> Summary:
         """Starts no server for a workspace that has never had one."""
-        if not self.external and not self.server.exists:
+        if not self._has_database:
             return Summary()
         with self.session() as session:
             return read_summary(session)
@@ -66,7 +70,7 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[tuple[Session, Summary]]:
-        if not self.external and not self.server.exists:
+        if not self._has_database:
             raise self.empty()
         with self.session() as session:
             summary = read_summary(session)

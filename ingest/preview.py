@@ -61,13 +61,9 @@ def _makers(record: Record, census: Census) -> str:
 
 
 def _spelled(years: Years | None) -> str:
-    return (
-        "no date"
-        if years is None
-        else str(years.first)
-        if years.first == years.last
-        else f"{years.first} to {years.last}"
-    )
+    if years is None:
+        return "no date"
+    return str(years.first) if years.first == years.last else f"{years.first} to {years.last}"
 
 
 def _fault(record: Record, given: VectorFile | None) -> str | None:
