@@ -13,7 +13,7 @@ from artlineage.filters import Where, narrowed
 from artlineage.graph.answers import Evidence
 from artlineage.graph.capacity import require_room
 from artlineage.graph.database import Runner
-from artlineage.graph.read import count_suggestions, read_collection, read_run, read_vectors
+from artlineage.graph.read import count_suggestions, read_collection, read_run, read_settings, read_vectors
 from artlineage.graph.sync import Sync
 from artlineage.graph.write_suggestions import suggestion_properties, write_suggestions
 from artlineage.ingest.cache import Cache
@@ -80,6 +80,10 @@ class Ranker:
             nearest = list(nearest_artists(oeuvres, settings.distance if settings.method == "centroid" else "cosine"))
         write_suggestions(sync, suggestions, nearest, self.model, described, fingerprint)
         return count_suggestions(self.runner)
+
+    def refresh(self, sync: Sync) -> int:
+        """Repeat the present run, its selection included, if what it ranked has changed."""
+        return self.rank(sync, read_settings(self.runner), read_run(self.runner).settings.get("where"))
 
     def _fingerprint(self, collection: Collection, settings: Settings) -> str:
         inputs = [

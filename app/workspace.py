@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from artlineage import querying
+from artlineage.files import File, resolved
 from artlineage.frames import frame
 from artlineage.graph import answers
 from artlineage.graph.database import Address
@@ -15,6 +15,8 @@ from artlineage.graph.read import read_collection, read_people, read_settings
 from artlineage.graph.schema import read_summary
 from artlineage.ingest.directory import Directory, label
 from artlineage.ingest.notes import Notes
+from artlineage.linking import Linking
+from artlineage.looking import Looking
 from artlineage.model.errors import ArtlineageError
 from artlineage.server_control import ServerControl
 from artlineage.store import Store, default_workspace
@@ -24,15 +26,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-File = str | Path
 
-
-class Workspace:
+class Workspace(Looking, Linking):
     """One collection with its database. Every failure that a user can mend is an `ArtlineageError`."""
 
     def __init__(self, path: File | None = None, *, local: bool = False) -> None:
         """`path` defaults to ARTLINEAGE_WORKSPACE, then to the user's data folder. `local` ignores NEO4J_URI."""
-        self.path = _path(path or default_workspace())
+        self.path = resolved(path or default_workspace())
         if self.path.is_file():
             raise ArtlineageError(f"A workspace is a folder, and {self.path} is a file.")
         self._store = Store(self.path, None if local else Address.from_environment())
@@ -43,7 +43,7 @@ class Workspace:
         """Draw a sample of invented workshops, ingest it into a workspace of its own, and return that."""
         from artlineage.sample import prepare_demo
 
-        workspace = cls(prepare_demo(_path(path) if path else None), local=True)
+        workspace = cls(prepare_demo(resolved(path) if path else None), local=True)
         sample = workspace.path / "sample"
         workspace.ingest(sample / "paintings.csv", sample / "artists.csv", sample / "influences.csv", prune=True)
         return workspace
@@ -75,11 +75,11 @@ class Workspace:
         from artlineage.ingesting import Ingest, Request
 
         artists_file, influences_file, vectors_file, root = (
-            _path(f) if f else None for f in (artists, influences, vectors, images)
+            resolved(f) if f else None for f in (artists, influences, vectors, images)
         )
         hints, notes = Hints(columns or {}, root, layout, encoding), Notes()
         options = {"method": method, "top": top, "keep_duplicates": keep_duplicates}
-        request = Request(_path(source), hints, artists_file, influences_file, vectors_file, model, prune, options)
+        request = Request(resolved(source), hints, artists_file, influences_file, vectors_file, model, prune, options)
         ingest = Ingest(request, notes, dry_run)
         if dry_run:
             return frame((dict(zip(preview.COLUMNS, line, strict=True)) for line in ingest.preview()), preview.COLUMNS)
@@ -99,8 +99,8 @@ class Workspace:
         from artlineage.ingest.sources import Hints
         from artlineage.ingesting import embed
 
-        hints, notes = Hints(columns or {}, _path(images) if images else None, None, encoding), Notes()
-        return _with_notes(embed(self._store, _path(source), _path(out), hints, model, notes), notes)
+        hints, notes = Hints(columns or {}, resolved(images) if images else None, None, encoding), Notes()
+        return _with_notes(embed(self._store, resolved(source), resolved(out), hints, model, notes), notes)
 
     def rank(self, method: str | None = None, *, where: "Where | None" = None, **options: Any) -> pd.DataFrame:
         """Score influence again and replace the suggestions. Options that are not given stay as they were.
@@ -228,10 +228,6 @@ class Workspace:
     def _artist_id(self, name: str) -> str:
         with self._store.reading() as (session, _):
             return Directory(read_people(session)).find(name).id
-
-
-def _path(file: File) -> Path:
-    return Path(file).expanduser().resolve()
 
 
 def _with_notes(counts: Mapping[str, Any], notes: Notes) -> pd.DataFrame:

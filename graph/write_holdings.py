@@ -23,7 +23,7 @@ def write_holdings(sync: Sync, holdings: Holdings) -> int:
         for artist, attribution in painting.attributions.items():
             if attribution in OWN_HAND and painting.is_picture:
                 own_works[artist].append(painting)
-        for style in painting.styles:
+        for style in _styles(painting):
             in_style[style].append(painting)
     careers = {
         person.id: period
@@ -40,6 +40,8 @@ def write_holdings(sync: Sync, holdings: Holdings) -> int:
             )
         )
     }
+
+    styled = {(each.id, style): how for each in holdings.paintings for style, how in _styles(each).items()}
 
     _revive(sync, {painting.id for painting in holdings.paintings})
     stale = {
@@ -61,8 +63,7 @@ def write_holdings(sync: Sync, holdings: Holdings) -> int:
         for artist, attribution in painting.attributions.items()
     }
     sync.edges(edges.PAINTED, painted)
-    from_catalog = {"source": "catalog", "confidence": 1.0}
-    sync.edges(edges.IN_STYLE, {(each.id, style): from_catalog for each in holdings.paintings for style in each.styles})
+    sync.edges(edges.IN_STYLE, styled)
     sync.edges(edges.ACTIVE_DURING, {(artist, _key(period)): {} for artist, period in careers.items()})
     sync.edges(edges.FLOURISHED_DURING, {(style, _key(period)): {} for style, period in heydays.items()})
     sync.edges(edges.KNOWN_INFLUENCED_BY, {pair: {"sources": sources} for pair, sources in holdings.documented.items()})
@@ -99,9 +100,15 @@ def _key(period: Period) -> str:
     return f"{period.start} {period.end} {period.source}"
 
 
+def _styles(painting: Painting) -> dict[str, Properties]:
+    if painting.predicted:
+        return {painting.predicted[0]: {"source": "predicted", "confidence": painting.predicted[1]}}
+    return {style: {"source": "catalog", "confidence": 1.0} for style in painting.styles}
+
+
 def _artist(person: Person, works: Sequence[Painting]) -> Properties:
     years = [fmean(work.years) for work in works if work.years]
-    styles = Counter(sorted(style for work in works for style in work.styles))
+    styles = Counter(sorted(style for work in works for style in _styles(work)))
     return {
         "id": person.id,
         "name": person.name,
@@ -130,6 +137,7 @@ def _painting(painting: Painting) -> Properties:
         "credit": painting.credit,
         "isPicture": painting.is_picture,
         "duplicateOf": painting.duplicate_of,
+        "flags": painting.flags,
         "vectorKey": painting.vector_key,
     }
     return own | {

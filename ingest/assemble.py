@@ -1,7 +1,7 @@
 """From the ledger to the artists, paintings and documented pairs that it amounts to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -44,7 +44,8 @@ def assemble(ledger: Ledger, notes: Notes) -> Holdings:
     }
     ledger.artists = dict(sorted((former | present).items()))
 
-    originals, styles = _originals(records, ledger.rescans), _style_spellings(records.values())
+    originals, styles = _originals(records, ledger.rescans), _style_spellings(records.values(), ledger.predicted)
+    predicted = {key: (styles[style], confidence) for key, (style, confidence) in ledger.predicted.items()}
     paintings = [
         Painting(
             id=id,
@@ -61,6 +62,8 @@ def assemble(ledger: Ledger, notes: Notes) -> Holdings:
             is_picture=record.is_picture,
             duplicate_of=originals.get(id),
             extra=record.extra,
+            predicted=None if record.styles else predicted.get(record.vector_key),
+            flags=ledger.flags.get(record.vector_key),
         )
         for id, record in records.items()
     ]
@@ -108,10 +111,11 @@ def _originals(records: dict[str, Record], rescans: Iterable[tuple[str, str]]) -
     return {id: first for id, first in stands_for.items() if first != id}
 
 
-def _style_spellings(records: Iterable[Record]) -> dict[str, str]:
+def _style_spellings(records: Iterable[Record], predicted: Mapping[str, tuple[str, float]]) -> dict[str, str]:
     """ "Post_Impressionism" and "Post-Impressionism" are one style, under the spelling with the most punctuation."""
     spellings = sorted(
         {style for record in records for style in record.styles}, key=lambda s: (s.count(" "), s.isupper(), s)
     )
+    spellings += sorted({style for style, _ in predicted.values()})  # The catalog's spelling comes first.
     chosen: dict[str, str] = {}
     return {style: chosen.setdefault("".join(name_words(style)), style) for style in spellings}

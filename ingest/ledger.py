@@ -1,4 +1,4 @@
-"""The ledger: all that the user's files have said. The graph's artists and paintings are derived from it."""
+"""The ledger: all that files and commands have said. The graph's artists and paintings are derived from it."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,10 @@ class Ledger:
     pruned: dict[str, str] = field(default_factory=dict)
     rescans: list[tuple[str, str]] = field(default_factory=list)
     """Pairs of vector keys that show one picture."""
+    predicted: dict[str, tuple[str, float]] = field(default_factory=dict)
+    """By vector key: a predicted style and its confidence."""
+    flags: dict[str, list[str]] = field(default_factory=dict)
+    """By vector key: what cleaning found, for each picture that it has examined."""
 
     @classmethod
     def unpack(cls, data: bytes | None) -> "Ledger":

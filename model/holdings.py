@@ -34,6 +34,9 @@ class Painting:
     is_picture: bool
     duplicate_of: str | None
     extra: dict[str, str]
+    predicted: tuple[str, float] | None = None
+    """A style and its confidence, for a painting to which the catalog gives none."""
+    flags: list[str] | None = None
 
 
 @dataclass

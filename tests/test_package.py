@@ -12,7 +12,14 @@ import yaml
 
 from support import ROOT, cli, rows, snapshot, value
 
-MAY_IMPORT = {"model": set(), "queries": set(), "ingest": {"model"}, "graph": {"model", "queries"}}
+MAY_IMPORT = {
+    "model": set(),
+    "queries": set(),
+    "ingest": {"model"},
+    "graph": {"model", "queries"},
+    "link": {"model", "ingest", "graph"},
+    "web": {"model", "graph"},
+}
 
 
 def files_of(folder):

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from artlineage.cli import asking, building, db
+from artlineage.cli import asking, building, db, linking, looking
 from artlineage.cli import options as o
 from artlineage.cli.output import harmless
 from artlineage.model.errors import ArtlineageError
@@ -17,6 +17,8 @@ from artlineage.model.errors import ArtlineageError
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
 app.add_typer(building.commands)
 app.add_typer(asking.commands)
+app.add_typer(looking.commands)
+app.add_typer(linking.commands)
 app.add_typer(db.commands, name="db")
 
 

@@ -1,0 +1,5 @@
+"""Commands that link, collect and export."""
+
+import typer
+
+commands = typer.Typer()

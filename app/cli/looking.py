@@ -1,0 +1,5 @@
+"""Commands that see and judge suggestions."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""Wikidata, Getty and IIIF; matching; linked-data export."""
