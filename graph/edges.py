@@ -14,7 +14,7 @@ PAINTED = EdgeType("PAINTED", "Artist", "Painting", ("attribution",))
 IN_STYLE = EdgeType("IN_STYLE", "Painting", "Style", ("source", "confidence"))
 ACTIVE_DURING = EdgeType("ACTIVE_DURING", "Artist", "Period")
 FLOURISHED_DURING = EdgeType("FLOURISHED_DURING", "Style", "Period")
-KNOWN_INFLUENCED_BY = EdgeType("KNOWN_INFLUENCED_BY", "Artist", "Artist", ("sources",))
+KNOWN_INFLUENCED_BY = EdgeType("KNOWN_INFLUENCED_BY", "Artist", "Artist", ("sources", "kinds"))
 INFLUENCED_BY = EdgeType(
     "INFLUENCED_BY",
     "Artist",

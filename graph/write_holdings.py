@@ -47,7 +47,7 @@ def write_holdings(sync: Sync, holdings: Holdings) -> int:
     stale = {
         "Artist": sync.nodes("Artist", {each.id: _artist(each, own_works[each.id]) for each in holdings.people}),
         "Painting": sync.nodes("Painting", {each.id: _painting(each) for each in holdings.paintings}),
-        "Style": sync.nodes("Style", {style: {"name": style} for style in in_style}),
+        "Style": sync.nodes("Style", {name: {"name": name, **holdings.style_identifiers[name]} for name in in_style}),
         "Period": sync.nodes("Period", {_key(each): vars(each) for each in (*careers.values(), *heydays.values())}),
     }
     for old, new in holdings.merged.items():
@@ -66,7 +66,8 @@ def write_holdings(sync: Sync, holdings: Holdings) -> int:
     sync.edges(edges.IN_STYLE, styled)
     sync.edges(edges.ACTIVE_DURING, {(artist, _key(period)): {} for artist, period in careers.items()})
     sync.edges(edges.FLOURISHED_DURING, {(style, _key(period)): {} for style, period in heydays.items()})
-    sync.edges(edges.KNOWN_INFLUENCED_BY, {pair: {"sources": sources} for pair, sources in holdings.documented.items()})
+    known = {pair: {"sources": sources, "kinds": holdings.kinds[pair]} for pair, sources in holdings.documented.items()}
+    sync.edges(edges.KNOWN_INFLUENCED_BY, known)
     return len(stale["Painting"])
 
 
@@ -114,10 +115,13 @@ def _artist(person: Person, works: Sequence[Painting]) -> Properties:
         "name": person.name,
         "born": person.life.born,
         "died": person.life.died,
+        "bornSource": person.life_sources.get("born"),
+        "diedSource": person.life_sources.get("died"),
         "dates": person.dates,
         "aliases": person.aliases or None,
         "wikidata": person.wikidata,
         "ulan": person.ulan,
+        "authorityIds": person.authority_ids or None,
         "works": len(works),
         "style": styles.most_common(1)[0][0] if styles else None,
         "meanYear": round(fmean(years), 1) if years else None,

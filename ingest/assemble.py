@@ -12,15 +12,27 @@ from artlineage.ingest.credits import weakest
 from artlineage.ingest.directory import Directory
 from artlineage.ingest.identity import Census, Individual
 from artlineage.ingest.ledger import Ledger
-from artlineage.ingest.names import name_words
+from artlineage.ingest.links import WIKIDATA_SOURCE, imported_pairs, linked, resolve, style_key
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.records import Influence, Record
 from artlineage.model.collection import Pair
 from artlineage.model.holdings import Holdings, Painting
+from artlineage.model.periods import Life
 
 
 def assemble(ledger: Ledger, notes: Notes) -> Holdings:
     """Also notes in the ledger which id each artist got."""
+    holdings = assemble_own(ledger, notes)
+    holdings.people = [linked(person, ledger.artist_links.get(person.id, {})) for person in holdings.people]
+    for pair, kind in imported_pairs(holdings.people, ledger.artist_links):
+        _document(holdings, pair, WIKIDATA_SOURCE, kind)
+    for style in holdings.style_identifiers:
+        holdings.style_identifiers[style] = resolve({}, Life(), ledger.style_links.get(style_key(style), {}))[0]
+    return holdings
+
+
+def assemble_own(ledger: Ledger, notes: Notes) -> Holdings:
+    """Without anything that an authority has said."""
     census = Census(ledger.sources, notes)
     records: dict[str, Record] = {}
     credits: dict[str, dict[Individual, str]] = {}
@@ -43,6 +55,8 @@ def assemble(ledger: Ledger, notes: Notes) -> Holdings:
         ids[each]: Known(each.name, sorted(each.keys), each.life, sorted(each.paintings)) for each in individuals
     }
     ledger.artists = dict(sorted((former | present).items()))
+    for old, new in merged.items():
+        _merge_links(ledger, old, new)
 
     originals, styles = _originals(records, ledger.rescans), _style_spellings(records.values(), ledger.predicted)
     predicted = {key: (styles[style], confidence) for key, (style, confidence) in ledger.predicted.items()}
@@ -68,29 +82,44 @@ def assemble(ledger: Ledger, notes: Notes) -> Holdings:
         for id, record in records.items()
     ]
     holdings = Holdings([each.person(ids[each]) for each in individuals], paintings, {}, [], merged)
+    shown = {style for each in paintings for style in (each.predicted[:1] if each.predicted else each.styles)}
+    holdings.style_identifiers = {style: {} for style in sorted(shown)}
     directory = Directory(holdings.people)
     for number, source in enumerate(ledger.sources):
         own_artists = {ids[each] for each in individuals if number in each.artist_ids}
         matched, unmatched = match_pairs(source.influences, directory, own_artists)
-        for pair, sources in matched.items():
-            holdings.documented[pair] = sorted({*holdings.documented.get(pair, []), *sources})
+        for pair, statements in matched.items():
+            for statement in statements:
+                _document(holdings, pair, statement.source, statement.kind)
         holdings.unmatched = sorted({*holdings.unmatched, *unmatched})
     return holdings
 
 
 def match_pairs(
     influences: Iterable[Influence], directory: Directory, preferred: set[str] | None = None
-) -> tuple[dict[Pair, set[str]], list[tuple[str, str]]]:
-    """The pairs that name two different artists beyond doubt, with their sources; and the other pairs, by name."""
-    matched: dict[Pair, set[str]] = defaultdict(set)
+) -> tuple[dict[Pair, set[Influence]], list[tuple[str, str]]]:
+    """The pairs that name two different artists beyond doubt, with what states them; and the other pairs, by name."""
+    matched: dict[Pair, set[Influence]] = defaultdict(set)
     unmatched = set()
     for each in influences:
         artist, source = (directory.named(name, preferred or ()) for name in (each.artist, each.influenced_by))
         if len(artist) == len(source) == 1 and artist != source:
-            matched[artist[0].id, source[0].id].add(each.source)
+            matched[artist[0].id, source[0].id].add(each)
         else:
             unmatched.add((each.artist, each.influenced_by))
     return matched, sorted(unmatched)
+
+
+def _document(holdings: Holdings, pair: Pair, source: str, kind: str) -> None:
+    holdings.documented[pair] = sorted({*holdings.documented.get(pair, []), source})
+    holdings.kinds[pair] = sorted({*holdings.kinds.get(pair, []), kind})
+
+
+def _merge_links(ledger: Ledger, old: str, new: str) -> None:
+    for authority, link in ledger.artist_links.pop(old, {}).items():
+        kept = ledger.artist_links.setdefault(new, {}).setdefault(authority, link)
+        if link.status == "settled" and link.chosen and not (kept.status == "settled" and kept.chosen):
+            ledger.artist_links[new][authority] = link
 
 
 def _overlaid(earlier: Record, later: Record) -> Record:
@@ -118,4 +147,4 @@ def _style_spellings(records: Iterable[Record], predicted: Mapping[str, tuple[st
     )
     spellings += sorted({style for style, _ in predicted.values()})  # The catalog's spelling comes first.
     chosen: dict[str, str] = {}
-    return {style: chosen.setdefault("".join(name_words(style)), style) for style in spellings}
+    return {style: chosen.setdefault(style_key(style), style) for style in spellings}

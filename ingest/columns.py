@@ -46,13 +46,14 @@ ARTISTS: Roles = {
     "born": f"{_LIFE['born']} begindate beginyear",
     "died": f"{_LIFE['died']} enddate endyear",
     "life": f"{_LIFE['life']} dates displaydate years",
-    "wikidata": f"wikidata wikidataid wikiqid {_LIFE['wikidata']}",
+    "wikidata": f"wikidata wikidataid wikiqid qid wikidataurl {_LIFE['wikidata']}",
     "aliases": "aliases alias alsoknownas variantnames",
 }
 INFLUENCES: Roles = {
     "artist": _ARTIST,
     "influenced_by": "influencedby influencer",
     "source": "source sources reference",
+    "kind": "kind relation relationship",
 }
 
 

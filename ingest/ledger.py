@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from artlineage.ingest.artist_ids import Known
+from artlineage.ingest.links import Links
 from artlineage.ingest.names import name_key
 from artlineage.ingest.painting_ids import name_new, recognise
 from artlineage.ingest.paths import portable
@@ -25,6 +26,10 @@ class Ledger:
     """By vector key: a predicted style and its confidence."""
     flags: dict[str, list[str]] = field(default_factory=dict)
     """By vector key: what cleaning found, for each picture that it has examined."""
+    artist_links: dict[str, Links] = field(default_factory=dict)
+    """By artist id."""
+    style_links: dict[str, Links] = field(default_factory=dict)
+    """By style key."""
 
     @classmethod
     def unpack(cls, data: bytes | None) -> "Ledger":

@@ -56,6 +56,7 @@ def read_life(text: str) -> Life:
     return Life(born, died, start, None if died and start == end else end, approximate)
 
 
+@lru_cache(maxsize=65536)
 def read_year(text: str, latest: bool) -> tuple[int | None, bool]:
     """The year in a cell of its own, such as `born`, and whether it is approximate."""
     found = mentions(text)

@@ -11,10 +11,12 @@ from artlineage.ingest.dates import states_no_date
 from artlineage.ingest.lives import read_life, read_year
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.records import Influence, Maker
+from artlineage.model.holdings import INFLUENCE, TRAINING
 from artlineage.model.periods import Life
 
 _YEAR_ROLES = {"born": False, "died": True, "active_from": False, "active_to": True}
 _COMMA_OR_LINE = r"\s*[,\n]\s*"
+_PUPIL = re.compile(r"(?:student|pupil|apprentice)(?:of)?|teacher|studied(?:with|under)|p1066")
 MAKER_ROLES = (*_YEAR_ROLES, "life", "artist_id", "wikidata", "ulan")
 
 
@@ -68,7 +70,8 @@ def read_influences(path: Path, notes: Notes, encoding: str | None = None) -> li
         if names and "artist" not in cells:
             notes.skip(where, "no artist")
         elif names:
-            influences += [Influence(cells["artist"], name, cells.get("source", path.name)) for name in names]
+            kind = TRAINING if _PUPIL.fullmatch(plain(cells.get("kind", ""))) else INFLUENCE
+            influences += [Influence(cells["artist"], name, cells.get("source", path.name), kind) for name in names]
     return influences
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from artlineage.model.holdings import INFLUENCE
 from artlineage.model.periods import Life, Years
 
 
@@ -45,6 +46,7 @@ class Influence:
     artist: str
     influenced_by: str
     source: str
+    kind: str = INFLUENCE
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from artlineage.ingest.columns import INFLUENCES, read_sheet
 from artlineage.ingest.makers import read_influences
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.records import Influence
@@ -19,3 +20,7 @@ def read_truth(truth: str | Path, notes: Notes) -> list[Influence]:
     if not Path(truth).exists():
         raise ArtlineageError(f"{truth} is neither a file nor one of the named sets: saleh, saleh-clear.")
     return read_influences(Path(truth), notes)
+
+
+def saleh_artists() -> list[str]:
+    return list(dict.fromkeys(cells["artist"] for _, cells, _ in read_sheet(_SALEH, INFLUENCES, Notes())))

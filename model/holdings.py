@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from artlineage.model.collection import Pair
 from artlineage.model.periods import Life, Years
 
+# The kinds of documented pair.
+INFLUENCE = "influenced by"
+TRAINING = "student of"
+
 
 @dataclass
 class Person:
@@ -15,6 +19,9 @@ class Person:
     aliases: list[str] = field(default_factory=list)
     wikidata: str | None = None
     ulan: str | None = None
+    life_sources: dict[str, str] = field(default_factory=dict)
+    """The authority that gave `born` or `died`, where the user did not."""
+    authority_ids: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -49,3 +56,7 @@ class Holdings:
     """Documented pairs, by name, with an artist whom the collection lacks."""
     merged: dict[str, str]
     """Artist ids that have ended, and the id that each became part of."""
+    kinds: dict[Pair, list[str]] = field(default_factory=dict)
+    """Of each documented pair."""
+    style_identifiers: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For every style, by scheme."""

@@ -3,23 +3,19 @@
 import csv
 import json
 import math
-import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
+
+from artlineage.ingest.inert import harmless as harmless
+from artlineage.ingest.inert import inert
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = dict[str, Any]
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Drawing a table is slow, and nobody reads one this long.
 _MOST_DRAWN = 2000
-
-
-def harmless(text: str) -> str:
-    """Control characters would be commands to a terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def show(table: "pd.DataFrame", as_json: bool, as_csv: bool, draw: Callable[[list[Row]], None] | None = None) -> None:
@@ -29,7 +25,7 @@ def show(table: "pd.DataFrame", as_json: bool, as_csv: bool, draw: Callable[[lis
         print(json.dumps(rows, indent=1, default=str))
     elif as_csv:
         lines = [columns, *(row.values() for row in rows)]
-        csv.writer(sys.stdout, lineterminator="\n").writerows([_inert(cell) for cell in line] for line in lines)
+        csv.writer(sys.stdout, lineterminator="\n").writerows([inert(cell) for cell in line] for line in lines)
     elif draw:
         draw(rows)
     elif columns:
@@ -83,12 +79,3 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list):
         return [_finite(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _inert(value: Any) -> Any:
-    """A spreadsheet runs text that begins like a formula, unless an apostrophe comes first."""
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str)
-    if not isinstance(value, str):
-        return value
-    return "'" + harmless(value) if value.lstrip().startswith(("=", "+", "-", "@")) else harmless(value)
