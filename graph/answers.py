@@ -16,8 +16,8 @@ Evidence = tuple[str, Row, Sequence[tuple[str, str, float]]]
 """A suggested artist's id, the suggestion's properties, and its painting pairs with their distances."""
 
 INFLUENCE_COLUMNS = (
-    *("rank", "artist", "influenced_by", "id", "score", "documented", "verdict", "support", "thin", "stability"),
-    *("time_checked", "distance", "method", *(f"from_{part}" for part in edges.SCORE_PARTS), "pairs"),
+    *("rank", "artist", "influenced_by", "id", "score", "documented", "verdict", "note", "support", "thin"),
+    *("stability", "time_checked", "distance", "method", *(f"from_{part}" for part in edges.SCORE_PARTS), "pairs"),
 )
 SIMILAR_COLUMNS = ("similarity", "artist", "title", "date", "image", "id")
 _INTERNAL = (KEY, WROTE, OURS, "embedding", "records")
@@ -48,11 +48,12 @@ def describe_suggestions(runner: Runner, artist: str, suggestions: Sequence[Evid
         f"""MATCH (a:Artist {{{KEY}: $artist}}) UNWIND $sources AS source MATCH (b:Artist {{{KEY}: source}})
         RETURN source, a.name AS artist, b.name AS influenced_by,
                EXISTS {{ (a)-[:KNOWN_INFLUENCED_BY]->(b) }} AS documented,
-               head([(a)-[r:REVIEWED]->(b) | r.verdict]) AS verdict""",
+               head([(a)-[r:REVIEWED]->(b) | r.verdict]) AS verdict,
+               head([(a)-[r:REVIEWED]->(b) | r.note]) AS note""",
         artist=artist,
         sources=[source for source, _, _ in suggestions],
     )
-    about = {row["source"]: row.data("artist", "influenced_by", "documented", "verdict") for row in context}
+    about = {row["source"]: row.data() for row in context}
     paintings = _paintings(runner, (id for _, _, echoes in suggestions for echo in echoes for id in echo[:2]))
     return [
         {

@@ -9,13 +9,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import psutil
 from filelock import FileLock
 
+from artlineage.graph import browser_guide
 from artlineage.graph.jars import ensure_jars, jar_folder, listed_jars
 from artlineage.graph.java import find_java
 from artlineage.model.errors import ArtlineageError
@@ -42,6 +43,8 @@ server.bolt.telemetry.enabled=false
 dbms.security.http_static_content_security_policy_header=default-src 'self' data: blob:; \
 style-src 'self' 'unsafe-inline'; connect-src 'self' ws://{host}:{bolt} ws://localhost:{bolt}; \
 base-uri 'none'; object-src 'none'; frame-ancestors 'none'
+browser.remote_content_hostname_whitelist=http://{host}:{http},{host}
+browser.post_connect_cmd={opening}
 server.directories.import=import
 dbms.security.allow_csv_import_from_file_urls=false
 server.memory.pagecache.size=512m
@@ -157,13 +160,15 @@ class LocalServer:
         log.info("Starting Neo4j in %s", self.home)
         if not self.data.exists() and self.restored_data.exists():  # A restore was stopped between its two renames.
             self.restored_data.rename(self.data)
-        with ExitStack() as held:
-            state.bolt, state.http = _claim_port(bolt, state.bolt, held), _claim_port(http, state.http, held)
+        with listen(bolt, state.bolt) as for_bolt, listen(http, state.http) as for_http:
+            state.bolt, state.http = for_bolt.getsockname()[1], for_http.getsockname()[1]
         state.ready = False
         self._save(state)
         conf = self.home / "conf"
         conf.mkdir(exist_ok=True)
-        (conf / "neo4j.conf").write_text(_SETTINGS.format(host=HOST, bolt=state.bolt, http=state.http), "utf-8")
+        opening = browser_guide.opening_commands(f"http://{HOST}:{state.http}")
+        settings = _SETTINGS.format(host=HOST, bolt=state.bolt, http=state.http, opening=opening)
+        (conf / "neo4j.conf").write_text(settings, "utf-8")
         if not (self.data / "databases" / "system").exists():
             self.password_file.touch(0o600)
             self.password_file.write_text(secrets.token_hex(24), "utf-8")
@@ -188,7 +193,10 @@ class LocalServer:
             )
 
     def _java(self) -> list[str]:
-        return [find_java(), *_OPENS, "-cp", str(ensure_jars(listed_jars(), jar_folder()) / "*")]
+        folder = ensure_jars(listed_jars(), jar_folder())
+        browsers = [folder / jar.file_name for jar in listed_jars() if jar.is_browser]
+        class_path = [*(browser_guide.with_guide(jar) for jar in browsers if jar.exists()), folder / "*"]
+        return [find_java(), *_OPENS, "-cp", os.pathsep.join(map(str, class_path))]
 
     def _process(self) -> psutil.Process | None:
         pid = next(filter(self._is_ours, [self._state().pid, *psutil.pids()]), None)
@@ -229,11 +237,11 @@ def _is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def _claim_port(demanded: int | None, last_used: int, held: ExitStack) -> int:
-    """The port that the user demands; else the last one, so that bookmarks keep working; else any."""
-    for port in [demanded] if demanded else [last_used, 0]:
+def listen(demanded: int | None, usual: int) -> socket.socket:
+    """On the port that the user demands; else the usual one, so that bookmarks keep working; else any."""
+    for port in [demanded] if demanded else [usual, 0]:
         with suppress(OSError, OverflowError):
-            return int(held.enter_context(socket.create_server((HOST, port))).getsockname()[1])
+            return socket.create_server((HOST, port))
     raise ArtlineageError(f"Port {demanded} is in use. Choose another, or leave the choice to artlineage.")
 
 

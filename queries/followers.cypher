@@ -4,6 +4,6 @@
 MATCH (b:Artist)<-[r:INFLUENCED_BY {artlineage: true}]-(a:Artist)
 WHERE b.id = $artist OR b.name = $artist
 RETURN a.name AS follower, r.rank AS rank, r.score AS score, r.stability AS stability, r.thin AS thin,
-       EXISTS { (a)-[:KNOWN_INFLUENCED_BY]->(b) } AS documented
+       EXISTS { (a)-[:KNOWN_INFLUENCED_BY]->(b) } AS documented, head([(a)-[v:REVIEWED]->(b) | v.verdict]) AS verdict
 ORDER BY score DESC, follower
 LIMIT toInteger($limit)

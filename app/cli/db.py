@@ -1,6 +1,7 @@
 """Commands for the local server."""
 
 import logging
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -49,11 +50,15 @@ def browser(
     open: Annotated[bool, Option("--open/--no-open", help="Open the address in your web browser.")] = True,
     folder: o.Folder = None,
 ) -> None:
-    """Open Neo4j Browser on the graph."""
+    """Open Neo4j Browser on the graph, with a guide to the named queries."""
     workspace = o.open_workspace(context, folder)
     if url := workspace.db.browser(open):
         print(url)
-        log.info("Sign in as neo4j, with the password that `artlineage db password` prints for this workspace.")
+        # Only a person at a terminal is shown the password: a log file would keep it.
+        if sys.stderr.isatty():
+            log.info("Paste this password and press Connect; the guide then opens: %s", workspace.db.password())
+        else:
+            log.info("Sign in with the password that `artlineage db password` prints; the guide then opens.")
 
 
 @commands.command()

@@ -43,6 +43,8 @@ def draw_influences(rows: list[Row]) -> None:
             else f"score {row['score']:.2f} ({parts})"
         )
         print(f"    {score}; in the top five in {row['stability']:.0%} of resamplings")
+        if row["note"]:
+            print(harmless(f"    your note: {' '.join(str(row['note']).split())}"))
         for pair in row["pairs"]:
             print(harmless(f"    {_painting(pair['work'])}  ←  {_painting(pair['source'])}"))
 
