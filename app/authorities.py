@@ -61,7 +61,7 @@ def link_table(artists: Path, questions: Questions, encoding: str | None) -> lis
     notes.tell()
     _, outages = _ask({"artist": linker}, questions)
     if outages:
-        raise Outage(f"{outages} Run it again later; the replies so far are kept.")
+        raise Outage(f"{outages} The replies so far are kept. Run it again later, or leave Getty out with --no-getty.")
     return _summed_up(list(linker.states()))
 
 
@@ -77,7 +77,8 @@ def link_workspace(store: Store, questions: Questions) -> list[dict[str, Any]]:
     if outages:
         kept = "The other answers have been stored" if answers else "Nothing was changed"
         raise Outage(f"{outages} {kept}. Run it again later to finish.")
-    rows = _summed_up([row for linker in kinds.values() for row in linker.states()])
+    asked = dict.fromkeys(kind for kind, _, _ in answers)
+    rows = _summed_up([row for kind in asked for row in kinds[kind].states()])
     if doubted := {(row["kind"], row["id"]) for linker in kinds.values() for row in linker.doubts()}:
         log.info("Doubts are open on %s. See `artlineage link --doubts`, or the explorer.", f"{len(doubted):,}")
     return rows

@@ -55,6 +55,8 @@ def collect(folder: Path, order: Order, notes: Notes, contact: str | None, refre
                         _from_wikidata(harvest, client, wanted, order)
                 with closing(Client(cache, MUSEUM_PER_SECOND, contact, refresh)) as client:
                     _from_iiif(harvest, client, order)
+                if harvest.unreached:
+                    raise Outage(f"{harvest.unreached:,} images or manifests were not available.")
             finally:
                 harvest.save()
                 notes.tell()
@@ -126,8 +128,7 @@ def _from_iiif(harvest: Harvest, client: Client, order: Order) -> None:
     for address in order.iiif:
         log.info("Reading %s", address)
         log.info("%d pictures", harvest.take(presentation.offers(address), client))
-    if failed := harvest.unreached + presentation.unreached:
-        raise Outage(f"{failed:,} images or manifests were not available.")
+    harvest.unreached += presentation.unreached
 
 
 def _outcome(harvest: Harvest) -> dict[str, Any]:

@@ -81,6 +81,7 @@ NODES = {
             Property(
                 "image", "As written. Linked data has it only if it is an address.", "schema:image", "representation"
             ),
+            Property("object_wikidata", "A catalog column, which `collect` fills.", SAME_AS, "equivalent"),
             Property("file", "The image's path on your machine. Never exported."),
             Property("isPicture", "False for a vase or a chair, which is not ranked."),
             Property("duplicateOf", "The id of the painting whose picture this one repeats."),

@@ -39,6 +39,10 @@ class Refused(FetchError):
     """The server is up, and will not give this."""
 
 
+class Unreadable(FetchError):
+    """A reply of another shape than was expected, such as a page of apology."""
+
+
 class Lagging(FetchError):
     """For a reader to raise when a reply says, in its body, to come back later."""
 
@@ -171,4 +175,4 @@ def _understood(response: requests.Response, read: Callable[[Any], Reply]) -> Re
     try:
         return read(response.json())
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise FetchError("the reply was not what that service should send") from error
+        raise Unreadable("the reply was not what that service should send") from error

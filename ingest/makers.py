@@ -33,7 +33,7 @@ def unless_placeholder(text: str) -> str | None:
 def read_maker(credit: Credit, cells: Mapping[str, str], where: str, notes: Notes) -> Maker:
     dates = cells.get("life") or credit.dates
     wikidata = re.search(r"\bQ\d+\b", cells.get("wikidata", ""))
-    ulan = re.search(r"\b500\d{6}\b", cells.get("ulan", ""))
+    ulan = re.search(r"\b500\d{6}\b", re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", cells.get("ulan", "")))
     return Maker(
         name=credit.name,
         life=_life(dates, cells, where, notes),

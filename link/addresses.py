@@ -32,9 +32,12 @@ def expanded(name: str) -> str:
     return PREFIXES[prefix] + local
 
 
-def equivalents(row: Row, *schemes: str) -> Iterator[str]:
-    """Users can write anything into a property."""
-    return (NAMESPACE[name] + id for name in schemes if (id := identifier_in(str(row.get(name, "")), name)))
+def equivalents(row: Row, *properties: str) -> Iterator[str]:
+    """A property's name ends in its scheme. Users can have written anything into it."""
+    for name in properties:
+        scheme = name.rpartition("_")[2]
+        if name in row and (id := identifier_in(str(row[name]), scheme)):
+            yield NAMESPACE[scheme] + id
 
 
 def relation(kind: str) -> str:

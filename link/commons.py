@@ -88,7 +88,7 @@ def _offer(item: str, rows: Sequence[Row], info: Any) -> Offer:
         "style": "|".join(
             dict.fromkeys(row["style"][0].upper() + row["style"][1:] for row in rows if row.get("style"))
         ),
-        "wikidata": item,
+        "object_wikidata": item,
         "image_credit": plain_text(about.get("Attribution") or about.get("Artist", ""))[:500],
     }
     source = info.get("descriptionurl") or NAMESPACE["wikidata"] + item

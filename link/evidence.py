@@ -96,7 +96,7 @@ def _dates(subject: Entry, record: Entry) -> list[Point]:
             return [Point(-5, "the works' dates lie outside that life")]
         return [Point(1, "the works' dates fit")]
     if mine and theirs:
-        return [Point(1, "the dates overlap")]
+        return [Point(0.5, "the dates overlap")]
     return [Point(-0.5, "no dates to compare")]
 
 

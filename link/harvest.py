@@ -85,7 +85,15 @@ class Harvest:
     def __init__(self, folder: Path, notes: Notes, any_licence: bool, limit: int | None) -> None:
         self.folder, self.notes, self._any_licence, self._limit = folder, notes, any_licence, limit
         about = ("id", "image", "artist", "artist_dates", "artist_wikidata", "title", "date", "style", "medium")
-        rights = ("object_type", "wikidata", "licence", "licence_url", "image_credit", "source", "downloaded_from")
+        rights = (
+            "object_type",
+            "object_wikidata",
+            "licence",
+            "licence_url",
+            "image_credit",
+            "source",
+            "downloaded_from",
+        )
         self.catalog = Sheet(folder / "catalog.csv", (*about, *rights), ("id",))
         self.artists = Sheet(
             folder / "artists.csv", ("artist", "born", "died", "aliases", "wikidata", "ulan"), ("wikidata",)

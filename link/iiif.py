@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from artlineage.ingest.columns import plain
-from artlineage.ingest.http import Client, FetchError, Refused
+from artlineage.ingest.http import Client, FetchError, Refused, Unreadable
 from artlineage.ingest.notes import Notes
 from artlineage.link.harvest import LONGEST_SIDE, Offer
 from artlineage.link.licences import plain_text, read_licence
 from artlineage.link.services import Outage
+from artlineage.link.values import listed
 from artlineage.model.errors import ArtlineageError
 
 Resource = Mapping[str, Any]
@@ -51,7 +52,7 @@ class Presentation:
             try:
                 members, offers = self.client.ask(address, self._read, accept="application/ld+json, application/json")
             except FetchError as error:
-                failures = 0 if isinstance(error, Refused) else failures + 1
+                failures = 0 if isinstance(error, Refused | Unreadable) else failures + 1
                 if address == start and not failures:
                     raise ArtlineageError(f"Cannot read {address} as IIIF: {error}.") from error
                 if address == start or failures == _FAILURES_IN_A_ROW:
@@ -70,7 +71,7 @@ class Presentation:
         kind = _type(document) if isinstance(document, dict) else ""
         if kind == "Collection":
             parts = ("items", "collections", "manifests", "members", "first", "next")
-            return [id for part in parts for member in _listed(document.get(part)) if (id := _id(member))], []
+            return [id for part in parts for member in listed(document.get(part)) if (id := _id(member))], []
         if kind != "Manifest":
             raise Refused("it is neither a manifest nor a collection")
         canvases = document.get("items") or [
@@ -124,9 +125,9 @@ def _offer(manifest: Resource, canvas: Resource, alone: bool) -> Offer | None:
 def _image(canvas: Resource) -> Resource | None:
     annotations = canvas.get("images") or [each for page in canvas.get("items", ()) for each in page.get("items", ())]
     for annotation in annotations:
-        for body in _listed(annotation.get("resource") or annotation.get("body")):
+        for body in listed(annotation.get("resource") or annotation.get("body")):
             if _type(body) == "Choice":
-                body = body.get("default") or next(iter(_listed(body.get("items"))), {})
+                body = body.get("default") or next(iter(listed(body.get("items"))), {})
             if _type(body) in ("Image", "") and _id(body):
                 return body  # type: ignore[no-any-return]
     return None
@@ -134,7 +135,7 @@ def _image(canvas: Resource) -> Resource | None:
 
 def _addresses(image: Resource, canvas: Resource) -> list[str]:
     """Never the full scan where a size can be asked for. Below level 2, a server may know only widths."""
-    for service in _listed(image.get("service")):
+    for service in listed(image.get("service")):
         about = f"{service.get('@context')} {service.get('profile')} {_type(service)}"
         if (base := _id(service)) and re.search(r"image|level", about, re.IGNORECASE) and "level0" not in about:
             width, height = (int(image.get(side) or canvas.get(side) or LONGEST_SIDE) for side in ("width", "height"))
@@ -165,7 +166,7 @@ def _makers(values: list[str]) -> tuple[list[str], list[str]]:
 
 def _fields(resource: Resource) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = defaultdict(list)
-    for pair in _listed(resource.get("metadata")):
+    for pair in listed(resource.get("metadata")):
         label = plain("".join(_texts(pair.get("label"))[:1]))
         if role := next((role for role, labels in _FIELDS.items() if re.fullmatch(labels, label)), None):
             fields[role] += _texts(pair.get("value"))
@@ -179,19 +180,15 @@ def _credits(resource: Resource) -> list[str]:
 def _texts(value: Any) -> list[str]:
     """A string, a language map, or a list of tagged values: in English, else in no language, else in the first."""
     by_language: dict[str, list[Any]] = defaultdict(list)
-    for each in _listed(value):
+    for each in listed(value):
         if not isinstance(each, dict):
             by_language["none"].append(each)
         elif "@value" in each:
             by_language[each.get("@language", "none")].append(each["@value"])
         else:
-            by_language |= {language: _listed(texts) for language, texts in each.items()}
+            by_language |= {language: listed(texts) for language, texts in each.items()}
     best = min(by_language, key=lambda tag: (not tag.startswith("en"), "none" not in tag), default="")
     return [str(text) for text in by_language[best] if str(text).strip()]
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _id(resource: Any) -> str | None:

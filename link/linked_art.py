@@ -10,6 +10,7 @@ from artlineage.graph.dictionary import CLAIMS
 from artlineage.graph.snapshot import Row, Snapshot
 from artlineage.link.addresses import Addresses, equivalents, expanded, relation, web_address
 from artlineage.link.entries import NAMESPACE
+from artlineage.link.values import listed
 from artlineage.model.collection import OWN_HAND
 
 CONTEXT = "https://linked.art/ns/v1/linked-art.json"
@@ -54,8 +55,8 @@ class _Writer:
             yield self._object(row, painted[row["id"],], in_style[row["id"],])
 
     def _person(self, row: Row, claims: list[Json]) -> Json:
-        names = [_name(self.names[row["id"]], True), *map(_name, _listed(row.get("aliases")))]
-        identifiers = map(_identifier, [row["id"], *_listed(row.get("authorityIds"))])
+        names = [_name(self.names[row["id"]], True), *map(_name, listed(row.get("aliases")))]
+        identifiers = map(_identifier, [row["id"], *listed(row.get("authorityIds"))])
         return _filled(
             {"@context": CONTEXT, **self._artist(row["id"])},
             identified_by=[*names, *identifiers],
@@ -88,9 +89,9 @@ class _Writer:
         shown = {"type": "DigitalObject", "access_point": [{"id": image, "type": "DigitalObject"}]}
         return _filled(
             {"@context": CONTEXT, **self._work(row["id"]), "_label": str(row.get("title") or row["id"])},
-            identified_by=[*(_name(title, True) for title in _listed(row.get("title"))), _identifier(row["id"])],
+            identified_by=[*(_name(title, True) for title in listed(row.get("title"))), _identifier(row["id"])],
             classified_as=[_ARTWORK, *stated],
-            equivalent=[{"id": id, "type": "HumanMadeObject"} for id in equivalents(row, "wikidata")],
+            equivalent=[{"id": id, "type": "HumanMadeObject"} for id in equivalents(row, "object_wikidata")],
             produced_by=production,
             representation=[{"type": "VisualItem", "digitally_shown_by": [shown]}] if image else None,
             attributed_by=claims,
@@ -145,7 +146,7 @@ def _statements(row: Row, *names: str) -> list[Json]:
             "content": str(value),
         }
         for name in names
-        for value in _listed(row.get(name))
+        for value in listed(row.get(name))
     ]
 
 
@@ -175,10 +176,6 @@ def _identifier(text: Any) -> Json:
 
 def _filled(record: Json, **parts: Any) -> Json:
     return record | {name: part for name, part in parts.items() if part}
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _grouped(rows: Iterable[Row], *names: str) -> dict[tuple[str, ...], list[Row]]:

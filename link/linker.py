@@ -80,7 +80,7 @@ class Linker:
             return
         name, chosen = self._candidate(subject, candidate.strip(), authority)
         for scheme, id in subject.identifiers.items():
-            if name in (scheme, *(set(links) - set(SCHEMES))) and chosen.identifiers.get(scheme, id) != id:
+            if (name == scheme or name not in SCHEMES) and chosen.identifiers.get(scheme, id) != id:
                 raise ArtlineageError(f"{subject.names[0]} has the {scheme} id {id} in your own data. Change it there.")
         passed_over = [each for each in _candidates(links[name]) if each.id != chosen.id] if name in links else []
         links[name] = Link("settled", chosen, passed_over, subject.life)
@@ -100,11 +100,11 @@ class Linker:
                     yield self._row(subject, authority, each) | about
 
     def states(self) -> Iterator[dict[str, Any]]:
-        """One row for each subject, with its most trusted record, or else its best candidate."""
+        """One row for each subject, with its most trusted record, or else its candidates."""
         for subject in self.subjects:
             links = self.links.get(subject.id, {})
             identifiers, held = resolve(subject.identifiers, subject.life, links)
-            row = self._row(subject, None, None) | {"status": "given" if identifiers else "no match"}
+            row = self._row(subject, None, None) | {"status": "given" if identifiers else "unlinked"}
             if held:
                 authority, record = next(iter(held.items()))
                 status = "settled" if links[authority].status == "settled" else "linked"
@@ -143,15 +143,12 @@ class Linker:
         return found.popitem()
 
     def _row(self, subject: Entry, authority: str | None, record: Candidate | None) -> dict[str, Any]:
-        row: dict[str, Any] = {"kind": self.kind, "id": self.shown_id(subject), "name": subject.names[0]}
+        id = subject.id if self.kind == "artist" else subject.names[0]  # In the graph a style is known by its name.
+        row: dict[str, Any] = {"kind": self.kind, "id": id, "name": subject.names[0]}
         if record:
             row |= {"authority": authority, "label": record.label, "born": record.life.born, "died": record.life.died}
             row |= {"score": record.score, "reason": record.reason}
         return row
-
-    def shown_id(self, subject: Entry) -> str:
-        """In the graph a style is known by its name."""
-        return subject.id if self.kind == "artist" else subject.names[0]
 
 
 def typed_candidate(scheme: str, id: str) -> Candidate:

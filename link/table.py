@@ -1,6 +1,7 @@
 """A table of people, such as a museum's constituents: as the authority to link to, or as the artists to link."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from rapidfuzz import fuzz, process
 from artlineage.ingest.columns import ARTISTS, Roles, plain, read_sheet
 from artlineage.ingest.credits import LONGEST_NAME, Credit
 from artlineage.ingest.lives import read_life
-from artlineage.ingest.makers import read_maker, unless_placeholder
+from artlineage.ingest.makers import read_maker, unless_placeholder, whole_number
 from artlineage.ingest.notes import Notes
 from artlineage.link.entries import Entry, names_an_art
 from artlineage.model.errors import ArtlineageError
@@ -50,12 +51,12 @@ def read_people(
     if not sheet.columns.keys() & {"born", "died", "life", "active_from"}:
         notes.warn(path.name, f"no column of dates was recognised among: {', '.join(sheet.table.header)}")
     entries: dict[str, Entry] = {}
-    unheeded = Notes()  # A large table has hundreds of odd dates, of people whom nobody asks about.
+    odd = Notes()  # A large table has hundreds, so they are summed up.
     for where, cells, _ in sheet:
         if not 0 < len(cells.get("artist", "")) <= LONGEST_NAME:
             notes.skip(where, "no usable name")
             continue
-        maker = read_maker(Credit(cells["artist"], "artist", None), _without_estimates(cells), where, unheeded)
+        maker = read_maker(Credit(cells["artist"], "artist", None), _without_estimates(cells), where, odd)
         names = [maker.name, *filter(None, [cells.get("other_name")]), *maker.aliases]
         identifiers = {scheme: id for scheme, id in (("wikidata", maker.wikidata), ("ulan", maker.ulan)) if id}
         id = unless_placeholder(cells.get("id", "")) or maker.wikidata or maker.ulan or maker.name
@@ -64,6 +65,9 @@ def read_people(
             continue
         id = f"{id} ({where.rpartition(', ')[2]})" if twin else id
         entries[id] = Entry(id, names, maker.life, _description(cells), identifiers, _in_the_arts(cells))
+    if odd.entries:
+        first = odd.entries[0]
+        notes.warn(first.where, first.message + f" (and {len(odd.entries) - 1:,} more such)" * (len(odd.entries) > 1))
     if not entries:
         raise ArtlineageError(f"{path} lists nobody.")
     return list(entries.values())
@@ -74,16 +78,24 @@ def add_variants(entries: Sequence[Entry], path: Path, notes: Notes, encoding: s
     sheet.require("name")
     key = "id" if "id" in sheet.columns or "artist" not in sheet.columns else "artist"
     sheet.require(key)
-    owners = {entry.id if key == "id" else entry.names[0]: entry for entry in entries}
+    owners = {_join_key(entry.id if key == "id" else entry.names[0]): entry for entry in entries}
     placed = False
     for _, cells, _ in sheet:
-        if owner := owners.get(unless_placeholder(cells.get(key, "")) or ""):
+        if owner := owners.get(_join_key(cells.get(key, ""))):
             placed = True
             if not _ANOTHER_PERSON.search(cells.get("type", "")):
                 variants = re.split(r"[|;]", f"{cells.get('name', '')}|{cells.get('other_name', '')}")
                 owner.names += [name for name in variants if 0 < len(name) <= LONGEST_NAME and name not in owner.names]
     if not placed:
         raise ArtlineageError(f"No value of '{sheet.column(key)}' in {path.name} is in the authority's table.")
+
+
+def _join_key(text: str) -> str:
+    """A spreadsheet may have dressed a number in one of the two files."""
+    text = unicodedata.normalize("NFKC", text)
+    if re.fullmatch(r"\d(?:\.\d+)?[eE]\+?\d\d?", text):
+        return f"{float(text):.0f}"
+    return re.sub(r"\D", "", text) if re.fullmatch(r"\d{1,3}(?:[, ]\d{3})+", text) else whole_number(text)
 
 
 def _without_estimates(cells: Mapping[str, str]) -> Mapping[str, str]:

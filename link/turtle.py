@@ -14,6 +14,7 @@ from artlineage.graph.dictionary import CLAIMS, EDGES, NODES, PREFIXES, SAME_AS,
 from artlineage.graph.snapshot import Row, Snapshot
 from artlineage.link.addresses import Addresses, equivalents, expanded, relation, web_address
 from artlineage.link.entries import NAMESPACE
+from artlineage.link.values import listed
 from artlineage.model.collection import OWN_HAND
 
 _YEARS = ("schema:birthDate", "schema:deathDate")
@@ -116,7 +117,7 @@ def _described(node: NamedNode, kind: str, element: Element, row: Row, **parts: 
             addresses = equivalents(row, name) if predicate == SAME_AS else filter(None, [web_address(value)])
             yield from (Triple(node, _term(predicate), NamedNode(address)) for address in addresses)
         else:
-            for each in value if isinstance(value, list) else [value]:
+            for each in listed(value):
                 yield Triple(node, _term(predicate), _literal(predicate, each))
 
 

@@ -40,6 +40,8 @@ _STYLE = re.compile(
     r"|\b(?:style|movement|genre) (?:of|in) (?:\w+ )?(?:art|painting)",
     re.IGNORECASE,
 )
+# A famous painter's name begins the titles of hundreds of these, which need not be fetched.
+_NAMED_AFTER = re.compile(r"^(?:\d+ )?(?:painting|drawing|print|book|film) by|^(?:art )?exhibition|^sc\w+ article")
 _OTHER_ART = re.compile(r"literary|literature|music|philosoph|architectur|theat|film|poetry", re.IGNORECASE)
 _YEAR, _DECADE, _CENTURY = 9, 8, 7
 
@@ -148,7 +150,7 @@ class Wikidata:
                 alike = [(item, name) for item, name in page if self._weigh(subject, Entry(item, [name]))]
                 for item, name in alike:
                     hits.setdefault(item, []).append(name)
-                if start is None or not alike:
+                if start is None or (page and not alike):
                     break
         if forms and not hits and self._read is read_person:
             # That search reads names from their start. This one finds their words in any order, and between others.
@@ -232,7 +234,11 @@ def _year(entity: Entity, property: str) -> tuple[int | None, list[int]]:
 
 
 def _search_page(reply: Any) -> tuple[list[tuple[str, str]], str | None]:
-    hits = [(hit["id"], hit.get("match", {}).get("text") or hit.get("label", "")) for hit in reply["search"]]
+    hits = [
+        (hit["id"], hit.get("match", {}).get("text") or hit.get("label", ""))
+        for hit in reply["search"]
+        if not _NAMED_AFTER.search(hit.get("description", ""))
+    ]
     return hits, str(reply["search-continue"]) if "search-continue" in reply else None
 
 

@@ -63,6 +63,8 @@ def test_from_nothing_to_a_graph_in_two_commands(workspace, gallery, tmp_path):
         ("bruno-bohm", "anna-ahl", ["Wikidata"], ["influenced by", "student of"])
     ]
     assert rows(workspace, "MATCH (p)-[:IN_STYLE]->(s) RETURN p.licence, s.name") == [("Public domain", "Realism")]
+    workspace.export(tmp_path / "art.ttl")
+    assert "owl:sameAs wd:Q101" in (tmp_path / "art.ttl").read_text("utf-8")
 
 
 def test_it_resumes_adds_and_keeps_the_users_corrections(collect, gallery, tmp_path):

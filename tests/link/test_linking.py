@@ -18,11 +18,12 @@ def test_links_dates_and_pairs_arrive_and_outlast_an_ingest(workspace, museum, w
     museum.lives |= {"Anna Ahl": (1801, None), "Dirk van Dam": (None, None)}
     museum.into(workspace)
     assert world.requests == []
-    before = value(workspace, "MATCH (r:Run) RETURN r.fingerprint")
+    late = "MATCH (:Artist {id: 'anna-ahl'})-[r:INFLUENCED_BY]->(:Artist {id: 'clara-cruz'}) RETURN count(r)"
+    assert value(workspace, late) == 1
     result = workspace.link().set_index("id")
     assert result["status"].to_dict() == {
         **dict.fromkeys(["anna-ahl", "bruno-bohm", "clara-cruz", "dirk-van-dam", "Realism", "Romanticism"], "linked"),
-        **{"eva-ek": "doubtful", "Academic": "no match", "Symbolism": "no match"},
+        **{"eva-ek": "doubtful", "Academic": "unlinked", "Symbolism": "unlinked"},
     }
     described = ("wikidata", "ulan", "born", "bornSource", "died", "diedSource")
     assert artist(workspace, "anna-ahl", *described) == ("Q11", "500000011", 1801, None, 1860, "wikidata")
@@ -37,8 +38,6 @@ def test_links_dates_and_pairs_arrive_and_outlast_an_ingest(workspace, museum, w
         ("clara-cruz", "dirk-van-dam", ["Wikidata"], ["student of"]),
         ("eva-ek", "dirk-van-dam", ["pairs.csv"], ["influenced by"]),
     ]
-    assert value(workspace, "MATCH (r:Run) RETURN r.fingerprint") != before
-    late = "MATCH (:Artist {id: 'anna-ahl'})-[r:INFLUENCED_BY]->(:Artist {id: 'clara-cruz'}) RETURN count(r)"
     assert value(workspace, late) == 0
     assert workspace.evaluate(k=1)["pairs"][0] == 4
 
@@ -142,7 +141,7 @@ def test_a_museums_table_is_linked_offline(workspace, museum, services, tmp_path
         tmp_path / "names.csv", "id,name,type", [(2, "Boehm, Bruno", "Variant"), (5, "Clara Cruz", "Spouse")]
     )
     result = workspace.link(table, names).set_index("id")
-    assert result["status"].iloc[:5].tolist() == ["linked", "linked", "no match", "no match", "doubtful"]
+    assert result["status"].tolist() == ["linked", "linked", "unlinked", "unlinked", "doubtful"]
     assert artist(workspace, "anna-ahl", "wikidata", "died", "diedSource") == ("Q11", 1860, "people.csv")
     workspace.settle_link("eva-ek", "4")
     workspace.link(table, names)

@@ -123,6 +123,13 @@ def test_mistaken_tables_are_named(tmp_path):
         workspace.link(people, write_csv(tmp_path / "names.csv", "id,name", [(2, "A. Berg")]), artists=people)
 
 
+def test_identifiers_as_a_spreadsheet_dresses_them(tmp_path):
+    people = write_csv(tmp_path / "people.csv", "id,name,born,ulan", [("1,200", "Toyen", 1902, "500,000,011")])
+    names = write_csv(tmp_path / "names.csv", "id,name", [("1.20E+03", "Marie Čermínová")])
+    artists = write_csv(tmp_path / "artists.csv", "artist,born", [("Marie Cerminova", 1902)])
+    assert Workspace(tmp_path / "w").link(people, names, artists=artists)["ulan"].tolist() == ["500000011"]
+
+
 def test_moma_is_linked_to_the_national_gallery(shared, tmp_path):
     def read(name):
         return list(csv.DictReader(io.StringIO((shared / "authority" / name).read_text("utf-8-sig"))))
