@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from artlineage import one_model
+from artlineage.flagging import find_flags
 from artlineage.graph.capacity import require_room
 from artlineage.graph.read import read_embedded, read_ledger, read_run, read_settings, read_vectors
 from artlineage.graph.schema import read_summary
@@ -21,6 +22,7 @@ from artlineage.ingest.ledger import Ledger, update_artists, update_influences
 from artlineage.ingest.makers import read_artists, read_influences
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.painting_ids import without_repeats
+from artlineage.ingest.pictures import FilePictures
 from artlineage.ingest.preview import Line, preview
 from artlineage.ingest.records import Record, Source
 from artlineage.ingest.sources import Hints, read_source
@@ -107,6 +109,9 @@ class Ingest:
                 one_model.check_one_space(records, others, before if model.startswith(GIVEN) else {}, vectors)
             _note_rescans(ledger, vectors, fresh, cache)
 
+        if ledger.flags:  # A collection that has been cleaned stays so.
+            ledger.flags |= _new_flags(ledger, records, model, cache)
+
         holdings = assemble(ledger, self.notes)
         self._report(holdings, {record.id for record in records})
         removed = write_holdings(sync, holdings)
@@ -182,6 +187,14 @@ def _require_usable(rows: Vectorised, source: Path) -> None:
     if not rows.usable:
         causes = f" {rows.notes.first_causes()}." if rows.notes.skipped else ""
         raise ArtlineageError(f"{source} has no usable painting, so nothing was changed.{causes}")
+
+
+def _new_flags(ledger: Ledger, records: list[Record], model: str, cache: Cache) -> dict[str, list[str]]:
+    files = {each.vector_key: each.file for each in records if each.is_picture and each.vector_key not in ledger.flags}
+    vectors = cache.vectors(model, files)
+    pictures = FilePictures.of(cache, list(files.values()), model, np.array([vectors[key] for key in files]))
+    found = zip(files, find_flags(pictures, [None] * len(files)), strict=True)
+    return {key: flags for key, flags in found if flags is not None}
 
 
 def _note_rescans(ledger: Ledger, vectors: Mapping[str, Floats], fresh: set[str], cache: Cache) -> None:

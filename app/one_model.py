@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from artlineage.ingest.cache import Cache
-from artlineage.ingest.embedding import embed_files, hash_files
+from artlineage.ingest.embedding import embed_paths
 from artlineage.ingest.encoders import DEFAULT_MODEL, GIVEN, model_name
 from artlineage.ingest.ledger import Ledger
 from artlineage.ingest.records import Record
@@ -46,16 +46,13 @@ def convert(others: Sequence[Record], stored: str, model: str, cache: Cache) -> 
     refusal = f"The collection has {len(others):,} other paintings embedded with {stored}, and this ingest uses {model}"
     if model.startswith(GIVEN):
         raise ArtlineageError(f"{refusal}. {_ADVICE}")
-    contents = hash_files({record.file for record in others if record.file}, cache)
+    log.info("%s; embedding those too", refusal)
+    embedded, contents = embed_paths({record.file for record in others if record.file}, model, cache)
     for record in others:
         content = contents.get(record.file or "")
         if not isinstance(content, str):
             raise ArtlineageError(f"{refusal}, but {record.image} cannot be read to embed it again. {_ADVICE}")
         record.content = record.vector_key = content
-    log.info("%s; embedding those too", refusal)
-    embedded, faults = embed_files({record.vector_key: record.file or "" for record in others}, model, cache)
-    if faults:
-        raise ArtlineageError(f"{refusal}, but {len(faults):,} of their images are damaged. {_ADVICE}")
     return embedded
 
 

@@ -10,15 +10,17 @@ from itertools import chain
 import numpy as np
 
 from artlineage.filters import Where, narrowed
+from artlineage.flagging import Flags, find_flags
 from artlineage.graph.answers import Evidence
 from artlineage.graph.capacity import require_room
 from artlineage.graph.database import Runner
-from artlineage.graph.read import count_suggestions, read_collection, read_run, read_settings, read_vectors
+from artlineage.graph.read import count_suggestions, read_collection, read_run, read_settings
 from artlineage.graph.sync import Sync
 from artlineage.graph.write_suggestions import suggestion_properties, write_suggestions
 from artlineage.ingest.cache import Cache
-from artlineage.ingest.embedding import embed_files, embed_texts, hash_files
+from artlineage.ingest.embedding import embed_paths, embed_texts
 from artlineage.ingest.encoders import reads_text
+from artlineage.ingest.pictures import FilePictures
 from artlineage.ingest.progress import progress
 from artlineage.model.arrays import Floats
 from artlineage.model.collection import Collection, Pair, Work
@@ -28,6 +30,7 @@ from artlineage.model.oeuvres import Oeuvres
 from artlineage.model.scorers import ImageScorer
 from artlineage.model.settings import Settings
 from artlineage.model.suggestions import Suggestion, nearest_artists, suggest
+from artlineage.stored_vectors import stored_vectors
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +45,20 @@ class Ranker:
         def vectors_of(works: Sequence[Work]) -> Floats:
             return self._stored(works) if settings.features == "clip" else self._described(works, settings.features)
 
+        if settings.skip_flagged:
+            flags = self.flags(collection.works)
+            collection = collection.with_works(
+                work for work, own in zip(collection.works, flags, strict=True) if not own
+            )
         return Oeuvres(collection, vectors_of, settings.keep_duplicates)
+
+    def flags(self, works: Sequence[Work]) -> list[Flags]:
+        """Works that `styles clean` has not seen are examined now."""
+        known = [work.flags for work in works]
+        if None not in known:
+            return known
+        pictures = FilePictures.of(self.cache, [work.file for work in works], self.model, self._stored(works))
+        return find_flags(pictures, known)
 
     def scorer(self, oeuvres: Oeuvres, settings: Settings, pairs: Iterable[Pair]) -> ImageScorer:
         require_two_artists(oeuvres)
@@ -92,24 +108,18 @@ class Ranker:
             settings.in_effect(),
             sorted(collection.artists.items()),
             sorted((work.id, work.vector_key, work.artists, work.picture, work.years) for work in collection.works),
+            sorted((work.id, work.flags) for work in collection.works) if settings.skip_flagged else None,
             sorted(collection.accepted) if settings.method == "informed" else None,
         ]
         return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
     def _stored(self, works: Sequence[Work]) -> Floats:
-        """The cache is the quicker; the graph has them all."""
-        vectors = self.cache.vectors(self.model, {work.vector_key for work in works})
-        vectors |= read_vectors(self.runner, (work.id for work in works if work.vector_key not in vectors))
-        if lacking := [work.id for work in works if work.vector_key not in vectors]:
-            raise ArtlineageError(f"The painting '{lacking[0]}' has lost its vector. Ingest its source again.")
-        return np.array([vectors[work.vector_key] for work in works])
+        return stored_vectors(self.runner, self.cache, self.model, works)
 
     def _described(self, works: Sequence[Work], descriptor: str) -> Floats:
-        contents = hash_files({work.file for work in works if work.file}, self.cache)
-        files = {content: file for file, content in contents.items() if isinstance(content, str)}
-        embed_files(files, descriptor, self.cache)
-        vectors = self.cache.vectors(descriptor, files)
+        _, contents = embed_paths({work.file for work in works if work.file}, descriptor, self.cache)
         keys = [str(contents.get(work.file or "")) for work in works]
+        vectors = self.cache.vectors(descriptor, keys)
         if lacking := [work for work, key in zip(works, keys, strict=True) if key not in vectors]:
             raise ArtlineageError(
                 f"{descriptor.upper()} is computed from the images, and {len(lacking):,} cannot be read, "

@@ -18,8 +18,10 @@ from artlineage.ingest.notes import Notes
 from artlineage.linking import Linking
 from artlineage.looking import Looking
 from artlineage.model.errors import ArtlineageError
+from artlineage.model.workers import on_ray
 from artlineage.server_control import ServerControl
 from artlineage.store import Store, default_workspace
+from artlineage.styles.api import Styles
 
 if TYPE_CHECKING:
     from artlineage.filters import Where
@@ -37,6 +39,7 @@ class Workspace(Looking, Linking):
             raise ArtlineageError(f"A workspace is a folder, and {self.path} is a file.")
         self._store = Store(self.path, None if local else Address.from_environment())
         self.db = ServerControl(self._store)
+        self.styles = Styles(self._store)
 
     @classmethod
     def demo(cls, path: File | None = None) -> "Workspace":
@@ -59,6 +62,8 @@ class Workspace(Looking, Linking):
         method: str | None = None,
         top: int | None = None,
         keep_duplicates: bool | None = None,
+        skip_flagged: bool | None = None,
+        ray: str | None = None,
         prune: bool = False,
         dry_run: bool = False,
         columns: Mapping[str, str] | None = None,
@@ -78,12 +83,13 @@ class Workspace(Looking, Linking):
             resolved(f) if f else None for f in (artists, influences, vectors, images)
         )
         hints, notes = Hints(columns or {}, root, layout, encoding), Notes()
-        options = {"method": method, "top": top, "keep_duplicates": keep_duplicates}
+        options = {"method": method, "top": top, "keep_duplicates": keep_duplicates, "skip_flagged": skip_flagged}
         request = Request(resolved(source), hints, artists_file, influences_file, vectors_file, model, prune, options)
         ingest = Ingest(request, notes, dry_run)
         if dry_run:
             return frame((dict(zip(preview.COLUMNS, line, strict=True)) for line in ingest.preview()), preview.COLUMNS)
-        return _with_notes(ingest.run(self._store), notes)
+        with on_ray(ray):
+            return _with_notes(ingest.run(self._store), notes)
 
     def embed(
         self,
@@ -94,24 +100,28 @@ class Workspace(Looking, Linking):
         columns: Mapping[str, str] | None = None,
         images: File | None = None,
         encoding: str | None = None,
+        ray: str | None = None,
     ) -> pd.DataFrame:
         """Write a source's vectors to an .npz file, without a database. Returns one row of counts."""
         from artlineage.ingest.sources import Hints
         from artlineage.ingesting import embed
 
         hints, notes = Hints(columns or {}, resolved(images) if images else None, None, encoding), Notes()
-        return _with_notes(embed(self._store, resolved(source), resolved(out), hints, model, notes), notes)
+        with on_ray(ray):
+            return _with_notes(embed(self._store, resolved(source), resolved(out), hints, model, notes), notes)
 
-    def rank(self, method: str | None = None, *, where: "Where | None" = None, **options: Any) -> pd.DataFrame:
+    def rank(
+        self, method: str | None = None, *, where: "Where | None" = None, ray: str | None = None, **options: Any
+    ) -> pd.DataFrame:
         """Score influence again and replace the suggestions. Options that are not given stay as they were.
 
-        Options: top, keep_duplicates, features, distance, q, link, symmetric, neighbours.
+        Options: top, keep_duplicates, skip_flagged, features, distance, q, link, symmetric, neighbours.
         """
         from artlineage.ranking import Ranker
 
         if (model := self._store.summary().model) is None:
             raise self._store.empty()
-        with self._store.cache() as cache, self._store.writing() as sync:
+        with on_ray(ray), self._store.cache() as cache, self._store.writing() as sync:
             settings = read_settings(sync.tx).changed(method=method, **options)
             ranker = Ranker(sync.tx, cache, read_summary(sync.tx).model or model)
             count = ranker.rank(sync, settings, where, always=True)
@@ -169,6 +179,7 @@ class Workspace(Looking, Linking):
         works: int | None = None,
         seed: int = 0,
         tables: bool = False,
+        ray: str | None = None,
         **options: Any,
     ) -> pd.DataFrame:
         """Recall of documented pairs in percent, beside the baselines. Changes nothing. Options are those of `rank`.
@@ -184,7 +195,7 @@ class Workspace(Looking, Linking):
             raise ArtlineageError("k and works must be at least 1.")
         if tables and method not in (None, "paper"):
             raise ArtlineageError("The tables are those of the method 'paper'.")
-        with self._store.reading() as (session, summary), self._store.cache() as cache:
+        with on_ray(ray), self._store.reading() as (session, summary), self._store.cache() as cache:
             settings = read_settings(session).changed(method="paper" if tables else method, **options)
             collection = narrowed(session, read_collection(session), where)
             pairs = evaluating.load_truth(session, summary, collection, truth)

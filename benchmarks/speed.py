@@ -1,122 +1,129 @@
-"""Time artlineage beside what a user would otherwise write, in one run, on the same inputs and weights.
+"""Time artlineage beside its peers, in one run, on the same inputs and weights.
 
-    python benchmarks/speed.py SCANS
+    python benchmarks/speed.py SHARED [RACE ...]
 
-SCANS is a folder with one subfolder of JPEG files per artist. Each contestant is a fresh process, timed from its start.
+SHARED holds scans/ and paintings/. Each contestant is a fresh process, timed from its start.
+faiss and clip-retrieval take part if they are installed.
 """
 
 import argparse
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from racing import ARTLINEAGE, Taken, synthetic, timed
 
-ARTLINEAGE = [sys.executable, "-m", "artlineage"]
+from artlineage import Workspace
 
-
-def open_clip_loop(folder: str, out: str) -> None:
-    import open_clip
-    import torch
-    from torchvision.datasets import ImageFolder
-
-    model, _, transform = open_clip.create_model_and_transforms("ViT-B-32-quickgelu", "openai")
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    images = ImageFolder(folder, transform)
-    batches = torch.utils.data.DataLoader(images, batch_size=64, num_workers=min(os.cpu_count() or 1, 16))
-    model.eval().to(device)
-    with torch.inference_mode(), torch.autocast(device, enabled=device == "cuda"):
-        vectors = torch.cat([model.encode_image(batch.to(device), normalize=True) for batch, _ in batches])
-    names = [Path(path).relative_to(folder).as_posix() for path, _ in images.samples]
-    np.savez(out, image=names, vector=vectors.float().cpu().numpy())
+PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
 
 
-def synthetic(paintings: int, artists: int) -> tuple[np.ndarray, np.ndarray]:
-    """Unit vectors, and how many belong to each artist: a few have very many."""
-    rng = np.random.default_rng(0)
-    shares = rng.lognormal(0, 1.3, artists)
-    sizes = np.sort(1 + rng.multinomial(paintings - artists, shares / shares.sum()))
-    vectors = rng.standard_normal((paintings, 512), np.float32)
-    vectors += np.repeat(rng.standard_normal((artists, 512), np.float32), sizes, axis=0)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), sizes
+def report(work: str, peers: dict[str, Taken], ours: Taken, agreement: str = "") -> None:
+    ratio = min(peers.values()).seconds / ours.seconds
+    others = "; ".join(f"{name} {taken}" for name, taken in peers.items())
+    print(f"{work}: ratio {ratio:.1f}; ours {ours}; {others}; {agreement}".removesuffix("; "), flush=True)
 
 
-def numpy_distances(paintings: str, artists: str, out: str) -> None:
-    vectors, sizes = synthetic(int(paintings), int(artists))
-    starts = np.cumsum(sizes) - sizes
-    nearest = (np.maximum.reduceat(own @ vectors.T, starts, axis=1) for own in np.split(vectors, starts[1:]))
-    np.save(out, [np.median(np.sqrt(np.maximum(2 - 2 * cosines, 0)), axis=0) for cosines in nearest])
+def saved_collection(scratch: Path, paintings: int, artists: int) -> Path:
+    vectors, sizes = synthetic(paintings, artists)
+    np.savez(scratch / "collection.npz", vectors=vectors, sizes=sizes)
+    return scratch / "collection.npz"
 
 
-def our_distances(paintings: str, artists: str, out: str) -> None:
-    from artlineage.model.measures import PercentileDistance
-    from artlineage.model.sets import Sets
-    from artlineage.model.spaces import Euclidean
-
-    vectors, sizes = synthetic(int(paintings), int(artists))
-    sets = Sets(np.arange(len(vectors)), sizes)
-    np.save(out, PercentileDistance(Euclidean(vectors), 50).between(sets, sets))
-
-
-def timed(*command: object) -> tuple[float, float]:
-    """Seconds, and the peak memory of the largest process in GB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+@contextmanager
+def running(folder: Path) -> Iterator[Workspace]:
+    workspace = Workspace(folder, local=True)
+    try:
+        workspace.db.start()
+        yield workspace
+    finally:
+        workspace.db.stop()
 
 
-def report(work: str, peer: tuple[float, float], ours: tuple[float, float], agreement: str) -> None:
-    times = f"peer {peer[0]:.1f} s, {peer[1]:.1f} GB; ours {ours[0]:.1f} s, {ours[1]:.1f} GB"
-    print(f"{work}: {times}; ratio {peer[0] / ours[0]:.1f}; {agreement}", flush=True)
-
-
-def race_embedding(scans: Path, copies: int, scratch: Path) -> None:
-    folder = scratch / f"scans-{copies}"
-    for copy in range(copies):
-        for path in scans.glob("*/*.jpg"):
+def embed(shared: Path, scratch: Path) -> None:
+    for copies in (1, 12):
+        folder = scratch / f"scans-{copies}"
+        for path in (shared / "scans").glob("*/*.jpg"):
             (folder / path.parent.name).mkdir(parents=True, exist_ok=True)
-            # Bytes after a JPEG's end change its hash, so that no copy comes from the cache.
-            (folder / path.parent.name / f"{copy}-{path.name}").write_bytes(path.read_bytes() + bytes(copy))
-    peer = timed(sys.executable, __file__, "open_clip_loop", folder, scratch / "peer.npz")
-    ours = timed(*ARTLINEAGE, "embed", folder, scratch / "ours.npz", "--workspace", folder / ".workspace")
-    theirs, mine = (
-        dict(zip(z["image"], z["vector"], strict=True)) for z in map(np.load, sorted(scratch.glob("*.npz")))
-    )
-    cosines = np.array([theirs[name] @ mine[name] for name in theirs])
-    report(f"embed {len(cosines):,} scans", peer, ours, f"cosine mean {cosines.mean():.4f}, least {cosines.min():.4f}")
-    shutil.rmtree(folder)
+            for copy in range(copies):  # Bytes after a JPEG's end change its hash, so that none comes from the cache.
+                (folder / path.parent.name / f"{copy}-{path.name}").write_bytes(path.read_bytes() + bytes(copy))
+        peers = {"open_clip": timed(*PEERS, "open_clip_loop", folder, scratch / "peer.npz")}
+        if program := shutil.which("clip-retrieval"):
+            options = ["--clip_model=open_clip:ViT-B-32-quickgelu/openai", "--enable_text=False", "--batch_size=64"]
+            peers["clip-retrieval"] = timed(program, "inference", folder, scratch / f"retrieved-{copies}", *options)
+        ours = timed(*ARTLINEAGE, "embed", folder, scratch / "ours.npz", "--workspace", scratch / f"workspace-{copies}")
+        files = np.load(scratch / "peer.npz"), np.load(scratch / "ours.npz")
+        theirs, mine = (dict(zip(file["image"], file["vector"], strict=True)) for file in files)
+        cosines = np.array([theirs[name] @ mine[name] for name in theirs])
+        report(f"embed {len(cosines):,}", peers, ours, f"cosine mean {cosines.mean():.4f}, least {cosines.min():.4f}")
 
 
-def race_distances(paintings: int, artists: int, scratch: Path) -> None:
-    jobs = ("numpy_distances", "our_distances")
-    peer, ours = (timed(sys.executable, __file__, job, paintings, artists, scratch / job) for job in jobs)
-    theirs, mine = (np.load(scratch / f"{job}.npy") for job in jobs)
-    np.fill_diagonal(theirs, mine.diagonal())
-    report(f"distances, {paintings:,} by {artists:,}", peer, ours, f"largest difference {abs(theirs - mine).max():.1e}")
+def agreement(theirs: Path, mine: Path) -> str:
+    tables = [np.load(file).astype(np.float32) for file in (theirs, mine)]
+    for table in tables:
+        np.fill_diagonal(table, 99)
+    firsts = [np.sort(np.argsort(table, axis=1, kind="stable")[:, :25], axis=1) for table in tables]
+    same = (firsts[0] == firsts[1]).all(axis=1).mean()
+    return f"same top 25 for {same:.1%} of artists, largest difference {abs(tables[0] - tables[1]).max():.0e}"
+
+
+def distances(_: Path, scratch: Path) -> None:
+    for paintings, artists in ((10_000, 300), (100_000, 1000)):
+        file = saved_collection(scratch, paintings, artists)
+        names = [name for name in ("numpy", "faiss", "sklearn") if find_spec(name)]
+        peers = {name: timed(*PEERS, f"{name}_distances", file, scratch / name) for name in names}
+        ours = timed(*PEERS, "our_distances", file, scratch / "ours")
+        same = agreement(scratch / "numpy.npy", scratch / "ours.npy")
+        report(f"distances, {paintings:,} by {artists:,}", peers, ours, same)
+
+
+def manifold(_: Path, scratch: Path) -> None:
+    file = saved_collection(scratch, 10_000, 300)
+    peers = {"Isomap": timed(*PEERS, "isomap_distances", file, scratch / "peer")}
+    ours = timed(*PEERS, "our_distances", file, scratch / "ours", "manifold")
+    report("manifold, 10,000 by 300", peers, ours, agreement(scratch / "peer.npy", scratch / "ours.npy"))
+    file = saved_collection(scratch, 100_000, 1000)
+    print("manifold, 100,000 by 1,000: ours", timed(*PEERS, "our_distances", file, scratch / "ours", "manifold"))
+
+
+def write(_: Path, scratch: Path) -> None:
+    for paintings in (10_000, 100_000):
+        file, taken = saved_collection(scratch, paintings, paintings // 100), {}
+        for job in ("plain_writes", "our_writes"):
+            with running(scratch / f"{job}-{paintings}") as workspace:
+                taken[job] = timed(*PEERS, job, file, workspace.path)
+        report(f"write {paintings:,}", {"UNWIND": taken["plain_writes"]}, taken["our_writes"])
+
+
+def again(shared: Path, scratch: Path) -> None:
+    """On `wikiart`, whose small images make the first run, and so the ratio, as low as it can be."""
+    paintings = shared / "paintings"
+    catalog, file = pd.read_csv(paintings / "wikiart-paintings.csv").sample(5050, random_state=0), scratch / "c.csv"
+    with running(scratch / "again") as workspace:
+        options = ["--images", paintings, "--artists", paintings / "wikiart-artists.csv"]
+        taken = []
+        for count in (5000, 5000, 5050):
+            catalog[:count].to_csv(file, index=False)
+            taken.append(timed(*ARTLINEAGE, "-w", workspace.path, "ingest", file, *options))
+    report("ingest 5,000 again", {"first": taken[0]}, taken[1])
+    report("ingest with 1% new", {"first": taken[0]}, taken[2])
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (open_clip_loop, numpy_distances, our_distances)}
-    if sys.argv[1:2] and sys.argv[1] in jobs:
-        return jobs[sys.argv[1]](*sys.argv[2:])
+    races = {race.__name__: race for race in (embed, distances, manifold, write, again)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("scans", type=Path)
-    parser.add_argument("--copies", type=int, default=16)
-    parser.add_argument("--paintings", type=int, default=50_000)
-    parser.add_argument("--artists", type=int, default=1000)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("race", nargs="*", help=f"{', '.join(races)}. Default: all.")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for copies in (1, arguments.copies):
-            race_embedding(arguments.scans, copies, Path(scratch))
-        race_distances(arguments.paintings, arguments.artists, Path(scratch))
-    return None
+    for name in arguments.race or races:
+        with tempfile.TemporaryDirectory() as scratch:
+            races[name](arguments.shared.resolve(), Path(scratch))
 
 
 if __name__ == "__main__":

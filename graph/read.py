@@ -62,7 +62,7 @@ def read_collection(runner: Runner) -> Collection:
         runner,
         _OUR_PAINTINGS,
         f"""p.{KEY}, p.vectorKey, p.duplicateOf, toBooleanOrNull(p.notDuplicate),
-        toIntegerOrNull(p.yearFrom), toIntegerOrNull(p.yearTo), p.file,
+        toIntegerOrNull(p.yearFrom), toIntegerOrNull(p.yearTo), p.file, [] + p.flags,
         [(a:Artist)-[r:PAINTED]->(p) WHERE r.{OURS} AND r.attribution IN $own AND p.isPicture | a.{KEY}]""",
         own=OWN_HAND,
     )
@@ -80,8 +80,9 @@ def read_collection(runner: Runner) -> Collection:
                 picture=f"only {id}" if overruled else original or id,
                 years=None if first is None or last is None else Years(first, last),
                 file=file,
+                flags=flags,
             )
-            for id, key, original, overruled, first, last, file, makers in works
+            for id, key, original, overruled, first, last, file, flags, makers in works
         ],
         documented=_pairs(runner, _PAIRS.format("KNOWN_INFLUENCED_BY")),
         confirmed=_pairs(runner, verdicts, verdict="confirm"),

@@ -2,14 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 
-from artlineage.model.arrays import Floats, Pixels
+from artlineage.model.arrays import Pixels
 from artlineage.model.rescans import OUTLINE_SIDE
 
 _SCHEMA = """
@@ -46,26 +48,33 @@ class Cache:
         with self.db:
             self.db.executemany("REPLACE INTO files VALUES (?, ?, ?)", ((os.fsencode(f), s, c) for f, s, c in rows))
 
-    def keys(self, model: str) -> set[str]:
-        return {key for (key,) in self.db.execute("SELECT key FROM vectors WHERE model = ?", (model,))}
-
-    def vectors(self, model: str, keys: Iterable[str]) -> dict[str, Floats]:
+    def among(self, model: str, keys: Iterable[str]) -> set[str]:
         """Those of the keys that are cached."""
-        found: dict[str, Floats] = {}
+        return {key for (key,) in self._select("key", model, keys)}
+
+    def vectors(self, model: str, keys: Iterable[str], dtype: str = "<f4") -> dict[str, NDArray[Any]]:
+        return {key: np.frombuffer(data, dtype) for key, data in self._select("key, vector", model, keys)}
+
+    def _select(self, columns: str, model: str, keys: Iterable[str]) -> Iterator[Any]:
         waiting = iter(keys)
         while batch := list(islice(waiting, 500)):
-            query = f"SELECT key, vector FROM vectors WHERE model = ? AND key IN ({','.join('?' * len(batch))})"
-            found.update((key, np.frombuffer(data, "<f4")) for key, data in self.db.execute(query, (model, *batch)))
-        return found
+            query = f"SELECT {columns} FROM vectors WHERE model = ? AND key IN ({','.join('?' * len(batch))})"
+            yield from self.db.execute(query, (model, *batch))
 
     def outline(self, key: str) -> Pixels | None:
         row = self.db.execute("SELECT outline FROM outlines WHERE key = ?", (key,)).fetchone()
         return np.frombuffer(row[0], np.uint8).reshape(OUTLINE_SIDE, OUTLINE_SIDE) if row else None
 
-    def put(self, model: str, vectors: Mapping[str, Floats], outlines: Mapping[str, Pixels] | None = None) -> None:
+    def put(
+        self,
+        model: str,
+        vectors: Mapping[str, NDArray[Any]],
+        outlines: Mapping[str, Pixels] | None = None,
+        dtype: str = "<f4",
+    ) -> None:
         """What is already there stays, so that a vector never changes under a graph that holds it."""
         with self.db:
-            rows = ((model, key, vector.astype("<f4").tobytes()) for key, vector in vectors.items())
+            rows = ((model, key, vector.astype(dtype).tobytes()) for key, vector in vectors.items())
             self.db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
             pictures = ((key, outline.tobytes()) for key, outline in (outlines or {}).items())
             self.db.executemany("INSERT OR IGNORE INTO outlines VALUES (?, ?)", pictures)

@@ -11,6 +11,9 @@ from PIL import Image
 from artlineage.model.arrays import Pixels
 from artlineage.model.errors import ArtlineageError
 
+ImageFile = str | bytes
+"""A path, or the file's contents."""
+
 MOST_PIXELS = 1_000_000_000
 MOST_BYTES = 4 * 1024**3
 _FORMATS = ("jpeg", "png", "tiff", "webp", "gif", "heif", "uhdr")
@@ -31,11 +34,9 @@ def check_size(status: os.stat_result) -> None:
         raise BadImage("the file is larger than the limit of 4 GB")
 
 
-def open_header(file: str) -> Any:
+def open_header(file: ImageFile) -> Any:
     try:
-        image = pyvips.Image.new_from_source(
-            pyvips.Source.new_from_file(file), "", access="sequential", fail_on="error"
-        )
+        image = pyvips.Image.new_from_source(_source(file), "", access="sequential", fail_on="error")
     except pyvips.Error as error:
         raise BadImage("it is not a readable JPEG, PNG, TIFF or WebP image") from error
     if not image.get("vips-loader").startswith(_FORMATS):
@@ -45,7 +46,7 @@ def open_header(file: str) -> Any:
     return image
 
 
-def load_image(file: str, side: int) -> Image.Image:
+def load_image(file: ImageFile, side: int) -> Image.Image:
     """A large scan is shrunk as it is read, but well short of `side`: models notice which filter took the last step."""
     image = open_header(file)
     shortest, longest = sorted((image.width, image.height))
@@ -54,8 +55,7 @@ def load_image(file: str, side: int) -> Image.Image:
         if image.interpretation == "cmyk" and not image.get_typeof("icc-profile-data"):
             image = _uncalibrated_rgb(image).thumbnail_image(longest, size="down")
         else:
-            source = pyvips.Source.new_from_file(file)
-            image = pyvips.Image.thumbnail_source(source, longest, size="down", option_string="fail_on=error")
+            image = pyvips.Image.thumbnail_source(_source(file), longest, size="down", option_string="fail_on=error")
         if image.interpretation != "srgb":
             image = image.colourspace("srgb")
         if image.hasalpha():
@@ -69,11 +69,7 @@ def load_image(file: str, side: int) -> Image.Image:
 
 def fit(image: Image.Image, size: tuple[int, int], mode: str, resample: Image.Resampling) -> Pixels:
     """Bring to (width, height) in one of open_clip's three ways: 'squash', 'shortest' (crop) or 'longest' (pad)."""
-    if mode == "squash":
-        return np.asarray(image.resize(size, resample))
-    scale = (max if mode == "shortest" else min)(size[0] / image.width, size[1] / image.height)
-    width, height = (max(1, int(edge * scale + 1e-6)) for edge in image.size)
-    left, top = round((width - size[0]) / 2), round((height - size[1]) / 2)
+    width, height, left, top = fitted_box(image.size, size, mode)
     if mode == "longest":
         return np.asarray(image.resize((width, height), resample).crop((left, top, left + size[0], top + size[1])))
     across, down = image.width / width, image.height / height
@@ -84,6 +80,19 @@ def fit(image: Image.Image, size: tuple[int, int], mode: str, resample: Image.Re
         min((top + size[1]) * down, image.height),
     )
     return np.asarray(image.resize(size, resample, box))
+
+
+def fitted_box(original: tuple[int, int], size: tuple[int, int], mode: str) -> tuple[int, int, int, int]:
+    """The width and height to scale to, and the left and top of the part that is then taken."""
+    if mode == "squash":
+        return *size, 0, 0
+    scale = (max if mode == "shortest" else min)(size[0] / original[0], size[1] / original[1])
+    width, height = (max(1, int(edge * scale + 1e-6)) for edge in original)
+    return width, height, round((width - size[0]) / 2), round((height - size[1]) / 2)
+
+
+def _source(file: ImageFile) -> Any:
+    return pyvips.Source.new_from_file(file) if isinstance(file, str) else pyvips.Source.new_from_memory(file)
 
 
 def _uncalibrated_rgb(image: Any) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from artlineage.ingest.cache import Cache
-from artlineage.ingest.embedding import embed_files, hash_files
+from artlineage.ingest.embedding import embed_paths, hash_files
 from artlineage.ingest.images import MOST_BYTES, BadImage
 from artlineage.ingest.notes import Notes
 from artlineage.ingest.paths import is_url, portable
@@ -39,19 +39,17 @@ def missing_image(record: Record) -> str:
 def from_images(rows: Sequence[Row], model: str, cache: Cache, downloads: Path, notes: Notes) -> Vectorised:
     result = Vectorised(notes)
     failures = _download([record for _, record in rows if is_url(record.image)], downloads)
-    contents = hash_files({record.file for _, record in rows if record.file}, cache)
-    files = {content: file for file, content in sorted(contents.items()) if isinstance(content, str)}
-    result.embedded, faults = embed_files(files, model, cache)
+    result.embedded, contents = embed_paths({record.file for _, record in rows if record.file}, model, cache)
     for row in rows:
         record = row[1]
         content = (
             contents[record.file] if record.file else BadImage(failures.get(record.image) or missing_image(record))
         )
-        if isinstance(content, str) and content not in faults:
+        if isinstance(content, str):
             record.content = record.vector_key = content
             result.usable.append(row)
             continue
-        result.reject(row, faults[content] if isinstance(content, str) else content)
+        result.reject(row, content)
         if record.file and is_url(record.image):  # An error page served as an image is asked for again next time.
             Path(record.file).unlink(missing_ok=True)
     return result

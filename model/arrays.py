@@ -44,14 +44,3 @@ def best_columns(scores: Floats, count: int) -> Ints:
     chosen = np.sort(np.argpartition(-scores, count - 1, axis=1)[:, :count], axis=1)
     order = np.argsort(-np.take_along_axis(scores, chosen, axis=1), axis=1, kind="stable")
     return np.take_along_axis(chosen, order, axis=1)
-
-
-def nearest_others(vectors: Floats, rows: Ints, groups: Ints, count: int) -> tuple[Ints, Floats]:
-    """For each of `rows`, its nearest unit vectors outside its own group, and their cosines (-inf if too few)."""
-    found, cosines = [], []
-    for block in row_blocks(rows, len(vectors) // 8):
-        table = vectors[block] @ vectors.T
-        table[groups[block, None] == groups] = -np.inf
-        found.append(best_columns(table, count))
-        cosines.append(np.take_along_axis(table, found[-1], axis=1))
-    return np.concatenate(found), np.concatenate(cosines)

@@ -33,6 +33,7 @@ class Work:
     """The same for every reproduction of one picture."""
     years: Years | None = None
     file: str | None = None
+    flags: list[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,26 @@ from typing import Protocol
 import numpy as np
 from scipy.special import ndtri
 
-from artlineage.model.arrays import BLOCK_CELLS, Floats, chord, row_blocks, unit
+from artlineage.model.arrays import BLOCK_CELLS, Floats, Ints, chord, row_blocks, unit
+from artlineage.model.matches import HANDFUL, Percentile, mean_over, summarised_matches
 from artlineage.model.oeuvres import Oeuvres
 from artlineage.model.sets import Sets
 from artlineage.model.spaces import Euclidean, Manifold, Nearest, nearest_cosines
+from artlineage.model.workers import spread
+
+_SEARCHES_AT_ONCE = 50
 
 
 class Measure(Protocol):
     def between(self, artists: Sets, candidates: Sets) -> Floats: ...
 
+    def among(self, sets: Sets) -> Floats:
+        """As `between(sets, sets)` but for the diagonal, and much quicker."""
+
 
 def all_pairs(measure: Measure, oeuvres: Oeuvres) -> Floats:
     """A picture that two artists share says nothing about influence between them; NaN if nothing else is left."""
-    table = measure.between(oeuvres.sets, oeuvres.sets)
+    table = measure.among(oeuvres.sets)
     for artist, other in oeuvres.sharing_pictures():
         own, theirs = oeuvres.apart(artist, other), oeuvres.apart(other, artist)
         comparable = len(own) and len(theirs)
@@ -27,12 +34,12 @@ def all_pairs(measure: Measure, oeuvres: Oeuvres) -> Floats:
     return table
 
 
-def _summarise(artists: Sets, candidates: Sets, nearest: Nearest, summary: Callable[[Floats], Floats]) -> Floats:
+def _summarise(artists: Sets, candidates: Sets, nearest: Nearest, summary: Callable[[Floats, Sets], Floats]) -> Floats:
     """Summarise, over each artist's works, what `nearest` says of the distinct works in ascending order."""
     columns = np.unique(artists.members, return_inverse=True)[1]
     table = np.empty((len(artists), len(candidates)), dtype=np.float32)
     for block in candidates.blocks(max(512, BLOCK_CELLS // len(columns))):
-        table[:, block[0] : block[-1] + 1] = artists.reduce(nearest(candidates.take(block)).T[columns], summary)
+        table[:, block[0] : block[-1] + 1] = summary(nearest(candidates.take(block)).T[columns], artists)
     return table
 
 
@@ -40,18 +47,35 @@ class PercentileDistance:
     """Equation 1 of Saleh et al.: the q-th percentile of each work's distance to the candidate's nearest work."""
 
     def __init__(self, space: Euclidean | Manifold, q: float, symmetric: bool = False) -> None:
-        self.space, self.q, self.symmetric = space, q, symmetric
+        self.space, self.percentile, self.symmetric = space, Percentile(q), symmetric
 
     def between(self, artists: Sets, candidates: Sets) -> Floats:
         forward = self._directed(artists, candidates)
         if not self.symmetric:
             return forward
-        backward = forward if artists is candidates else self._directed(candidates, artists)
-        return np.maximum(forward, backward.T)
+        return np.maximum(forward, self._directed(candidates, artists).T)
+
+    def among(self, sets: Sets) -> Floats:
+        if isinstance(self.space, Euclidean):
+            table = summarised_matches(self.space.vectors, sets, self.percentile)
+        else:
+            table = np.empty((len(sets), len(sets)), np.float32)
+            blocks = np.array_split(np.arange(len(sets)), len(sets) // _SEARCHES_AT_ONCE + 1)
+            for block, found in zip(blocks, spread(_towards, (self, sets), blocks), strict=True):
+                table[:, block] = found
+        if self.symmetric:
+            for rows in row_blocks(np.arange(len(sets)), len(sets)):
+                table[rows] = np.maximum(table[rows], table[:, rows].T)
+        return table
 
     def _directed(self, artists: Sets, candidates: Sets) -> Floats:
         nearest = self.space.distances_from(np.unique(artists.members))
-        return _summarise(artists, candidates, nearest, lambda table: np.percentile(table, self.q, axis=1))
+        return _summarise(artists, candidates, nearest, self.percentile.over)
+
+
+def _towards(job: tuple[PercentileDistance, Sets], candidates: Ints) -> Floats:
+    measure, sets = job
+    return measure._directed(sets, sets.take(candidates))
 
 
 class CentroidDistance:
@@ -71,16 +95,18 @@ class CentroidDistance:
         table += (theirs**2).sum(axis=1)
         return np.sqrt(np.maximum(table, 0, out=table), out=table)
 
+    def among(self, sets: Sets) -> Floats:
+        return self.between(sets, sets)
+
 
 class Likeness:
     """Our measure: how alike two artists' mean works are, and how closely single works find a match.
 
     Both are taken in a space that plays down whatever varies within one artist's work, such as the subject.
+    Matches are averaged over handfuls of the candidate's works, so that size cannot win.
     """
 
     MATCH_WEIGHT = 4.0
-    # A large oeuvre is matched this many works at a time and the results averaged, so that size cannot win.
-    HANDFUL = 30
     # With fewer works than this beyond each artist's first, the space stays close to the plain one.
     TRUSTED_FROM = 1000
     LEAST_VARIATION = 0.08
@@ -91,24 +117,29 @@ class Likeness:
         variances, axes = np.linalg.eigh(_within_covariance(centred, sets))
         floor = variances.mean() * (1 + self.TRUSTED_FROM / freedom) + 1e-9
         self.vectors = unit(centred @ (axes / np.sqrt(np.maximum(variances, 0) + floor)).astype(np.float32))
-        spread = np.einsum("ij,ij->i", self.vectors @ _within_covariance(self.vectors, sets), self.vectors)
-        self.spread: Floats = np.sqrt(np.maximum(spread, 0))
+        variances = np.einsum("ij,ij->i", self.vectors @ _within_covariance(self.vectors, sets), self.vectors)
+        self.spread: Floats = np.sqrt(np.maximum(variances, 0))
 
     def between(self, artists: Sets, candidates: Sets) -> Floats:
         nearest = nearest_cosines(self.vectors, np.unique(artists.members))
 
         def nearest_in_a_handful(sets: Sets) -> Floats:
-            handfuls, of_each = sets.split(self.HANDFUL)
+            handfuls, of_each = sets.split(HANDFUL)
             return of_each.means(nearest(handfuls))
 
-        table = _summarise(artists, candidates, nearest_in_a_handful, lambda matches: matches.mean(axis=1))
+        return self._completed(_summarise(artists, candidates, nearest_in_a_handful, mean_over), artists, candidates)
+
+    def among(self, sets: Sets) -> Floats:
+        return self._completed(summarised_matches(self.vectors, sets, None), sets, sets)
+
+    def _completed(self, table: Floats, artists: Sets, candidates: Sets) -> Floats:
         # Within a handful too the best of more works is closer by luck: take off the expected maximum (Blom).
-        draws = candidates.sizes / np.ceil(candidates.sizes / self.HANDFUL)
+        draws = candidates.sizes / np.ceil(candidates.sizes / HANDFUL)
         luck = ndtri((draws - 0.375) / (draws + 0.25)).astype(np.float32)
-        spread = artists.means(self.spread[:, None])
+        spreads = artists.means(self.spread[:, None])
         own, theirs = unit(artists.means(self.vectors)), unit(candidates.means(self.vectors))
         for rows in row_blocks(np.arange(len(artists)), len(candidates)):
-            table[rows] = own[rows] @ theirs.T + self.MATCH_WEIGHT * (table[rows] - spread[rows] * luck)
+            table[rows] = own[rows] @ theirs.T + self.MATCH_WEIGHT * (table[rows] - spreads[rows] * luck)
         return table
 
     def variety(self, sets: Sets) -> Floats:

@@ -17,10 +17,10 @@ def scorer_for(
     settings: Settings, oeuvres: Oeuvres, pairs: Iterable[Pair] = (), name_vectors: Floats | None = None
 ) -> ImageScorer:
     """Only `informed` is handed the pairs and the names."""
-    if settings.method == "informed":
-        return Informed(oeuvres, pairs, name_vectors)
-    if settings.method == "visual":
-        return Visual(oeuvres)
+    if settings.method in ("visual", "informed"):
+        ours = Visual(oeuvres) if settings.method == "visual" else Informed(oeuvres, pairs, name_vectors)
+        ours.sharpen(max(settings.top, Settings.top))
+        return ours
     if settings.method == "centroid":
         return ByDistance(oeuvres, CentroidDistance(oeuvres.vectors, settings.distance))
     straight = PercentileDistance(Euclidean(oeuvres.vectors), settings.q, settings.symmetric)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import ndimage
 
-from artlineage.model.arrays import Floats, Ints, Pixels, nearest_others
+from artlineage.model.arrays import Floats, Ints, Pixels
+from artlineage.model.neighbours import nearest_others
 
 OUTLINE_SIDE = 64
 """An outline is a picture in grey, squeezed to a square of this side."""
@@ -26,7 +27,7 @@ def find_rescans(vectors: Floats, new: Ints, outline: Callable[[int], Pixels | N
     """Pairs of rows, at least one of them new, that show one picture."""
     if not len(new):
         return
-    found, cosines = nearest_others(vectors, new, np.arange(len(vectors)), _NEIGHBOURS)
+    found, cosines = nearest_others(vectors, new, _NEIGHBOURS)
     lines, places = np.nonzero(cosines >= _LEAST_COSINE)
     pairs = np.unique(np.sort(np.column_stack([new[lines], found[lines, places]]), axis=1), axis=0)
     for one, other in pairs.tolist():

@@ -14,7 +14,7 @@ LINKS: dict[str, dict[str, Any]] = {
     "hausdorff": {"q": 100, "symmetric": True},
 }
 _DISTANCES = {"paper": ("euclidean", "manifold"), "centroid": ("cosine", "euclidean")}
-_EVERY_METHOD = ("method", "top", "keep_duplicates")
+_EVERY_METHOD = ("method", "top", "keep_duplicates", "skip_flagged")
 _OWN_OPTIONS = {
     "visual": ("features",),
     "informed": (),
@@ -28,6 +28,7 @@ class Settings:
     method: str = "visual"
     top: int = 25
     keep_duplicates: bool = False
+    skip_flagged: bool = False
     features: str = "clip"
     distance: str = "euclidean"
     q: float = 50
@@ -47,7 +48,8 @@ class Settings:
             given = LINKS[_one_of("link", given.pop("link"), tuple(LINKS))] | given
         base = self
         if "method" in given:
-            base = Settings(method, self.top, self.keep_duplicates, distance=_DISTANCES.get(method, ["euclidean"])[0])
+            base = Settings(**{name: getattr(self, name) for name in _EVERY_METHOD})
+            base = replace(base, distance=_DISTANCES.get(method, ["euclidean"])[0])
         settings = replace(base, **given)
         _one_of("features", settings.features, FEATURES)
         _one_of("distance", settings.distance, _DISTANCES.get(method, ("euclidean",)))

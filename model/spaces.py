@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from artlineage.model.arrays import Floats, Ints, chord, nearest_others
+from artlineage.model.arrays import Floats, Ints, chord
+from artlineage.model.neighbours import nearest_others
 from artlineage.model.sets import Sets
 
 Nearest = Callable[[Sets], Floats]
@@ -45,7 +46,7 @@ class Manifold:
     def __init__(self, vectors: Floats, neighbours: int) -> None:
         self.vectors = vectors
         everything = np.arange(len(vectors))
-        found, _ = nearest_others(vectors, everything, everything, min(neighbours, len(vectors) - 1) or 1)
+        found, _ = nearest_others(vectors, everything, min(neighbours, len(vectors) - 1) or 1)
         self.graph = self._joined(self._edges(np.repeat(everything, found.shape[1]), found.ravel()))
 
     def distances_from(self, works: Ints) -> Nearest:
@@ -72,7 +73,7 @@ class Manifold:
             if count == 1:
                 return graph
             stranded = np.flatnonzero(islands != np.bincount(islands).argmax())
-            found, cosines = nearest_others(self.vectors, stranded, islands, 1)
+            found, cosines = nearest_others(self.vectors, stranded, 1, islands)
             closest_first = np.argsort(-cosines[:, 0], kind="stable")
             bridges = closest_first[np.unique(islands[stranded[closest_first]], return_index=True)[1]]
             graph = graph.maximum(self._edges(stranded[bridges], found[bridges, 0]))

@@ -6,7 +6,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from artlineage.model.arrays import Floats, Ints, row_blocks, softmax
+from artlineage.model.arrays import Floats, Ints, best_columns, row_blocks, softmax
+from artlineage.model.matches import may_be_rough
 from artlineage.model.measures import Likeness
 from artlineage.model.oeuvres import Oeuvres
 from artlineage.model.scorers import ImageScorer, Scorer
@@ -16,6 +17,7 @@ Terms = dict[str, Floats]
 """Keyed 'part.term'. A score is the weighted sum of its terms, and is explained by part."""
 
 SENIOR_BY = 15
+_SPARE = 5
 
 
 def shipped_weights(ranker: str) -> Weights:
@@ -61,6 +63,17 @@ class Visual(Weighted, ImageScorer):
             "standing.reach": np.broadcast_to(self._reach, likeness.shape),
             "standing.variety": np.broadcast_to(self._variety, likeness.shape),
         }
+
+    def sharpen(self, top: int) -> None:
+        """Measure again, exactly, the candidates who may be among an artist's first."""
+        oeuvres, sharing = self.oeuvres, self.oeuvres.sharing_pictures()
+        if not may_be_rough(oeuvres.sets):
+            return
+        for rows in row_blocks(oeuvres.everyone, len(oeuvres)):
+            for artist, best in zip(rows, best_columns(self.order(rows), top + _SPARE), strict=True):
+                if rivals := sorted(each for each in best if each != artist and (artist, each) not in sharing):
+                    own, theirs = oeuvres.sets.take(np.array([artist])), oeuvres.sets.take(np.array(rivals))
+                    self.table[artist, rivals] = self.measure.between(own, theirs)[0]
 
     def worth(self, artist: int, measured: Floats) -> Floats:
         return self.weights["likeness.pair"] * measured / self._deviation

@@ -72,18 +72,18 @@ def evaluate(
     symmetric: o.Symmetric = None,
     neighbours: o.Neighbours = None,
     keep_duplicates: o.KeepDuplicates = None,
+    skip_flagged: o.SkipFlagged = None,
+    ray: o.Ray = None,
     folder: o.Folder = None,
     as_json: o.AsJson = False,
     as_csv: o.AsCsv = False,
 ) -> None:
     """Measure how many documented influences a method finds, beside its baselines. Changes nothing."""
-    cutoffs = ",".join(k or ()).replace(",", " ").split()
-    if not all(map(str.isdecimal, cutoffs)):
-        raise typer.BadParameter("--k takes whole numbers.")
-    chosen: dict[str, Any] = o.method_options(context) | ({"k": list(map(int, cutoffs))} if cutoffs else {})
+    cutoffs = o.whole_numbers("--k", k)
+    chosen: dict[str, Any] = o.method_options(context) | ({"k": cutoffs} if cutoffs else {})
     workspace = o.open_workspace(context, folder)
     result = workspace.evaluate(
-        truth=truth, where=o.assignments(where), works=works, seed=seed, tables=tables, **chosen
+        truth=truth, where=o.assignments(where), works=works, seed=seed, tables=tables, ray=ray, **chosen
     )
     show(result, as_json, as_csv, None if tables else draw_evaluation)
 

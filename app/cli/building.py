@@ -56,6 +56,8 @@ def ingest(
     method: o.Method = None,
     top: o.Top = None,
     keep_duplicates: o.KeepDuplicates = None,
+    skip_flagged: o.SkipFlagged = None,
+    ray: o.Ray = None,
     prune: Annotated[bool, Option("--prune", help="Remove what has left this source.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only show how the files are understood.")] = False,
     column: o.Columns = None,
@@ -76,6 +78,8 @@ def ingest(
         method=method,
         top=top,
         keep_duplicates=keep_duplicates,
+        skip_flagged=skip_flagged,
+        ray=ray,
         prune=prune,
         dry_run=dry_run,
         columns=o.last_assignments(column),
@@ -92,6 +96,7 @@ def embed(
     source: o.Source,
     out: Annotated[Path, typer.Argument(metavar="OUT.npz", help="The file to write.")],
     model: o.Model = None,
+    ray: o.Ray = None,
     column: o.Columns = None,
     images: o.Images = None,
     encoding: o.Encoding = None,
@@ -102,7 +107,7 @@ def embed(
     """Write the paintings' vectors to a file, without a database."""
     workspace = o.open_workspace(context, folder)
     result = workspace.embed(
-        source, out, model=model, columns=o.last_assignments(column), images=images, encoding=encoding
+        source, out, model=model, columns=o.last_assignments(column), images=images, encoding=encoding, ray=ray
     )
     show(result, as_json, as_csv, draw_fields)
 
@@ -120,10 +125,14 @@ def rank(
     symmetric: o.Symmetric = None,
     neighbours: o.Neighbours = None,
     keep_duplicates: o.KeepDuplicates = None,
+    skip_flagged: o.SkipFlagged = None,
+    ray: o.Ray = None,
     folder: o.Folder = None,
     as_json: o.AsJson = False,
     as_csv: o.AsCsv = False,
 ) -> None:
     """Score influence again from the stored vectors, and replace the suggestions."""
-    result = o.open_workspace(context, folder).rank(where=o.assignments(where), top=top, **o.method_options(context))
+    result = o.open_workspace(context, folder).rank(
+        where=o.assignments(where), top=top, ray=ray, **o.method_options(context)
+    )
     show(result, as_json, as_csv, draw_fields)

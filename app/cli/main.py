@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from artlineage.cli import asking, building, db, linking, looking
+from artlineage.cli import asking, building, db, linking, looking, styles
 from artlineage.cli import options as o
 from artlineage.cli.output import harmless
 from artlineage.model.errors import ArtlineageError
@@ -19,6 +19,7 @@ app.add_typer(building.commands)
 app.add_typer(asking.commands)
 app.add_typer(looking.commands)
 app.add_typer(linking.commands)
+app.add_typer(styles.commands, name="styles")
 app.add_typer(db.commands, name="db")
 
 

@@ -22,7 +22,7 @@ AsJson = Annotated[bool, Option("--json", help="Print a JSON list of rows.")]
 AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
 
 Source = Annotated[Path, typer.Argument(metavar="SOURCE", help="A catalog, or a folder of images.")]
-Model = Annotated[str | None, Option(help="An open_clip model, as NAME or NAME:WEIGHTS.")]
+Model = Annotated[str | None, Option(help="An open_clip model, as NAME or NAME:WEIGHTS; timm:NAME; or styles:FILE.")]
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="ROLE=NAME", help="Which column plays a role, such as artist=Maler.")
 ]
@@ -38,6 +38,12 @@ Top = Annotated[int | None, Option(min=1, help="Suggestions to keep for each art
 KeepDuplicates = Annotated[
     bool | None,
     Option("--keep-duplicates/--no-keep-duplicates", help="Let one picture under two artists count as influence."),
+]
+SkipFlagged = Annotated[
+    bool | None, Option("--skip-flagged/--no-skip-flagged", help="Leave out the works that `styles clean` flags.")
+]
+Ray = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Embed and compare on this Ray cluster: HOST:PORT, or auto.")
 ]
 Where = Annotated[
     list[str] | None, Option(metavar="COLUMN=VALUE", help="Use only such paintings; * matches any text. Repeatable.")
@@ -81,7 +87,24 @@ def last_assignments(texts: list[str] | None) -> dict[str, str]:
     return {name: values[-1] for name, values in assignments(texts).items()}
 
 
+def whole_numbers(option: str, texts: list[str] | None) -> list[int]:
+    numbers = ",".join(texts or ()).replace(",", " ").split()
+    if not all(map(str.isdecimal, numbers)):
+        raise typer.BadParameter(f"{option} takes whole numbers.")
+    return list(map(int, numbers))
+
+
 def method_options(context: typer.Context) -> dict[str, Any]:
     """The options that `rank` and `evaluate` both hand to the method."""
-    names = ("method", "features", "distance", "q", "link", "symmetric", "neighbours", "keep_duplicates")
+    names = (
+        "method",
+        "features",
+        "distance",
+        "q",
+        "link",
+        "symmetric",
+        "neighbours",
+        "keep_duplicates",
+        "skip_flagged",
+    )
     return {name: context.params[name] for name in names}

@@ -1,17 +1,21 @@
+from pathlib import Path
+
 import numpy as np
 import open_clip
 import pytest
 import torch
-from PIL import Image
+from PIL import ExifTags, Image
 
 from artlineage import ArtlineageError, Workspace
-from artlineage.ingest.clip import load_clip
-from artlineage.ingest.encoders import DEFAULT_MODEL, model_name
+from artlineage.ingest.batches import embed_batch
+from artlineage.ingest.clip import Clip
+from artlineage.ingest.encoders import DEFAULT_MODEL, load_tower, model_name
 from artlineage.ingest.http import Client, FetchError
-from artlineage.ingest.images import load_image
-from artlineage.ingest.shortcuts import take_shortcuts
+from artlineage.ingest.images import BadImage, load_image
 from artlineage.ingest.vector_files import read_vectors
+from artlineage.ingest.vit import CONFIG, REPOSITORIES, Vit
 from artlineage.model.arrays import unit
+from artlineage.model.rescans import same_picture
 from support import picture, save_picture, write_csv
 
 
@@ -35,19 +39,49 @@ def test_vectors_agree_with_open_clips_own_float32(tmp_path, shared):
     assert not (tmp_path / "w" / "neo4j").exists()
 
 
-@pytest.mark.parametrize("quick_gelu", [True, False])
-def test_shortcuts_give_the_same_vectors(quick_gelu):
-    torch.manual_seed(0)
-    tower = open_clip.create_model("ViT-S-32-alt", force_quick_gelu=quick_gelu).visual.eval().requires_grad_(False)
-    pixels = torch.randn(2, 3, 224, 224)
-    expected = tower(pixels)
-    take_shortcuts(tower)
-    assert tower.transformer(torch.zeros(1, 50, 384)).shape[1] == 1
-    torch.testing.assert_close(tower(pixels), expected, atol=1e-4, rtol=0)
+def test_our_tower_gives_open_clips_vectors(monkeypatch):
+    monkeypatch.setenv("ARTLINEAGE_PRECISION", "float32")
+    ours, theirs = Vit(DEFAULT_MODEL), Clip(DEFAULT_MODEL)
+    batch = [theirs.prepare(picture(seed)) for seed in range(2)]
+    assert (ours.prepare(picture(0)) == batch[0]).all()
+    np.testing.assert_allclose(ours.encode(batch), theirs.encode(batch), atol=1e-4)
+    for model, repository in REPOSITORIES.items():
+        config = open_clip.get_pretrained_cfg(*model.split(":"))
+        assert config["hf_hub"] == f"{repository}/"
+        assert all(config[name] == CONFIG[name] for name in CONFIG.keys() - {"size"})
+
+
+def test_the_gpus_decoder_takes_plain_jpegs_and_leaves_the_rest(tmp_path, shared, monkeypatch):
+    """Its code runs on the processor too, with another decoder underneath."""
+    device_jpeg = pytest.importorskip("artlineage.ingest.device_jpeg")
+    files = [str(path) for path in sorted((shared / "scans").glob("*/*.jpg"))[::16]]
+    turned = Image.Exif()
+    turned[ExifTags.Base.Orientation] = 6
+    scan, data = Image.open(files[0]), Path(files[0]).read_bytes()
+    scan.save(tmp_path / "turned.jpg", exif=turned)
+    scan.convert("CMYK").save(tmp_path / "inks.jpg")
+    scan.save(tmp_path / "other.png")
+    (tmp_path / "cut.jpg").write_bytes(data[: len(data) // 2])
+    files += [str(tmp_path / name) for name in ("turned.jpg", "inks.jpg", "other.png", "cut.jpg", "gone.jpg")]
+    expected, decode = embed_batch(DEFAULT_MODEL, files), device_jpeg.decode_jpeg
+
+    def cramped(batch, **options):
+        if len(batch) > 2:
+            raise torch.OutOfMemoryError
+        return decode(batch, **options)
+
+    monkeypatch.setattr(device_jpeg, "decode_jpeg", cramped)
+    assert sorted(device_jpeg.embed_jpegs(DEFAULT_MODEL, files)) == list(range(6))
+    monkeypatch.setattr(load_tower(DEFAULT_MODEL), "decodes_jpeg", True)
+    found = embed_batch(DEFAULT_MODEL, files)
+    assert [type(each) for each in found[-2:]] == [BadImage, BadImage]
+    for ours, usual in zip(found[:-2], expected, strict=False):
+        assert ours.vector @ usual.vector > 0.99
+        assert same_picture(ours.outline, usual.outline)
 
 
 def test_large_scans_stay_close_to_the_reference(tmp_path, shared):
-    clip = load_clip(DEFAULT_MODEL)
+    clip = load_tower(DEFAULT_MODEL)
     for path in sorted((shared / "scans").glob("*/*.jpg"))[::16]:
         large = (scan := Image.open(path)).resize((scan.width * 3, scan.height * 3))
         large.save(tmp_path / "large.jpg", quality=95)
@@ -89,9 +123,9 @@ def test_the_cache_follows_content_and_not_names(tmp_path):
 
 
 def test_running_out_of_memory_lowers_the_batch(monkeypatch):
-    clip = load_clip(DEFAULT_MODEL)
+    clip = load_tower(DEFAULT_MODEL)
     batch = [clip.prepare(picture(seed)) for seed in range(5)]
-    expected, encode = clip.encode(batch), clip.network.encode_image
+    expected, encode = clip.encode(batch), clip.features
 
     def cramped(inputs):
         if len(inputs) > 2:
@@ -99,7 +133,7 @@ def test_running_out_of_memory_lowers_the_batch(monkeypatch):
         return encode(inputs)
 
     monkeypatch.setattr(clip, "batch_size", 32)
-    monkeypatch.setattr(clip.network, "encode_image", cramped)
+    monkeypatch.setattr(clip, "features", cramped)
     assert np.corrcoef(clip.encode(batch).ravel(), expected.ravel())[0, 1] > 0.9995
     assert clip.batch_size == 2
 

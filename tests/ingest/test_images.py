@@ -9,7 +9,7 @@ from PIL import Image, ImageEnhance, ImageFilter
 from scipy import ndimage
 
 from artlineage.ingest import images
-from artlineage.ingest.embedding import outline_of
+from artlineage.ingest.batches import outline_of
 from artlineage.ingest.images import BadImage, load_image
 from artlineage.model.rescans import same_picture
 from support import picture

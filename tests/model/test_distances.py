@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, directed_hausdorff
 from sklearn.manifold import Isomap
 
-from artlineage.model import measures, spaces
-from artlineage.model.arrays import unit
+from artlineage.model import matches, measures, spaces
+from artlineage.model.arrays import best_columns, unit
 from artlineage.model.methods import scorer_for
+from artlineage.model.neighbours import nearest_others
 from artlineage.model.sets import Sets
 from artlineage.model.settings import Settings
 from support import oeuvres_of, schools
@@ -58,7 +59,7 @@ def test_manifold_matches_isomap(seed, sizes, q):
     vectors = unit(np.random.default_rng(seed).normal(size=(sum(sizes) + 12, 4))).astype(np.float32)
     sets = Sets(np.arange(len(vectors)), np.array([*sizes, 12]))
     geodesics = Isomap(n_neighbors=7).fit(vectors).dist_matrix_
-    found = measures.PercentileDistance(spaces.Manifold(vectors, 7), q).between(sets, sets)
+    found = measures.PercentileDistance(spaces.Manifold(vectors, 7), q).among(sets)
     for i, j in np.ndindex(found.shape):
         assert found[i, j] == pytest.approx(np.percentile(geodesics[np.ix_(sets[i], sets[j])].min(axis=1), q), abs=1e-4)
 
@@ -85,9 +86,74 @@ def test_islands_are_bridged_at_their_nearest_points():
 def test_blocks_do_not_change_the_result(method, monkeypatch):
     oeuvres = oeuvres_of(*schools(1, [1, 700, 3, 3, 90, 400, 2]))
     whole = scorer_for(Settings().changed(method=method), oeuvres).table
+    monkeypatch.setattr(matches, "_GROUP", 50)
+    monkeypatch.setattr(matches, "_SLAB", 100)
     monkeypatch.setattr(measures, "BLOCK_CELLS", 1)
     monkeypatch.setattr(spaces, "_TILE", 100)
-    np.testing.assert_allclose(scorer_for(Settings().changed(method=method), oeuvres).table, whole, atol=1e-4)
+    scorer = scorer_for(Settings().changed(method=method), oeuvres)
+    np.testing.assert_allclose(scorer.table, whole, atol=1e-4)
+    plain = scorer.measure.between(oeuvres.sets, oeuvres.sets)
+    np.fill_diagonal(plain, np.nan)
+    np.testing.assert_allclose(plain, whole, atol=1e-4)
+
+
+@pytest.fixture
+def rough(monkeypatch):
+    """Products in bfloat16, as on a large collection, whatever this processor has."""
+    import torch
+
+    def switch_on():
+        monkeypatch.setattr(matches, "LARGE_FROM", 0)
+        monkeypatch.setattr(matches, "_GROUP", 600)
+        monkeypatch.setattr("artlineage.model.hardware.choose_hardware", lambda: (torch.device("cpu"), torch.bfloat16))
+
+    return switch_on
+
+
+def in_a_cone(seed, sizes):
+    sets, born = schools(seed, sizes, dimensions=64)
+    return oeuvres_of({name: own + 2 for name, own in sets.items()}, born)
+
+
+@pytest.mark.parametrize("q", [0, 10, 50, 99, 100])
+def test_rough_products_give_the_exact_percentile(q, rough):
+    oeuvres = in_a_cone(q, [1, 2, 17, 40, 64, 150, 300, 301, 700])
+    exact = scorer_for(Settings("paper", q=q), oeuvres).table
+    rough()
+    np.testing.assert_allclose(scorer_for(Settings("paper", q=q), oeuvres).table, exact, atol=5e-6)
+
+
+def test_rough_products_give_the_same_first_25(rough):
+    oeuvres = in_a_cone(0, [20 + number % 23 for number in range(90)])
+    exact = scorer_for(Settings(), oeuvres)
+    expected = best_columns(exact.order(oeuvres.everyone), 25)
+    rough()
+    scorer = scorer_for(Settings(), oeuvres)
+    assert 1e-4 < np.nanmax(abs(scorer.table - exact.table)) < 0.01
+    assert (best_columns(scorer.order(oeuvres.everyone), 25) == expected).all()
+
+
+def test_the_gpus_products_give_the_same_table(monkeypatch):
+    """Its code, on the processor."""
+    import torch
+
+    oeuvres = in_a_cone(0, [1, 5, 40, 90])
+    expected, start = scorer_for(Settings("paper"), oeuvres).table, matches._Products.__init__
+
+    def with_tensors(self, *arguments):
+        start(self, *arguments)
+        self.library, self.device = torch, torch.device("cpu")
+
+    monkeypatch.setattr(matches._Products, "__init__", with_tensors)
+    np.testing.assert_allclose(scorer_for(Settings("paper"), oeuvres).table, expected, atol=1e-5)
+
+
+@given(st.integers(0, 999), st.integers(2, 300), st.integers(1, 12))
+def test_nearest_others_are_the_nearest(seed, count, wanted):
+    vectors = unit(np.random.default_rng(seed).normal(size=(count, 5)))
+    table = vectors @ vectors.T - 9 * np.eye(count)
+    found, _ = nearest_others(vectors, np.arange(count), min(wanted, count - 1))
+    assert (found == np.argsort(-table, axis=1)[:, : min(wanted, count - 1)]).all()
 
 
 @given(st.lists(st.integers(1, 200), min_size=1, max_size=6), st.integers(1, 40))

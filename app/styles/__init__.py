@@ -1,0 +1,1 @@
+"""`Workspace.styles`: training, predicting, evaluating, explaining and cleaning."""

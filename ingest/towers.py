@@ -1,0 +1,58 @@
+"""What every neural encoder shares: preparing pictures, and running on the best hardware at hand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor, nn
+
+from artlineage.ingest.images import fit
+from artlineage.model.arrays import Floats, Pixels
+from artlineage.model.errors import ArtlineageError
+from artlineage.model.hardware import choose_hardware
+
+
+class Tower(ABC):
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        """`config` is open_clip's: size, resize_mode, interpolation, mean and std."""
+        self.config = config
+        self.device, self.dtype = choose_hardware()
+        height, width = np.broadcast_to(config["size"], 2).tolist()
+        self.size, self.side = (width, height), max(width, height)
+        self.batch_size = 256
+        self.decodes_jpeg = self.device.type == "cuda" and find_spec("torchcodec") is not None
+        self.mean, self.deviation = (255 * torch.tensor(config[name], device=self.device) for name in ("mean", "std"))
+
+    @abstractmethod
+    def features(self, pixels: Tensor) -> Tensor:
+        """From pictures on the device, channels last, with values from 0 to 255."""
+
+    @abstractmethod
+    def heat_layer(self) -> nn.Module:
+        """The last layer that still tells places apart, for Grad-CAM."""
+
+    def normalised(self, pixels: Tensor) -> Tensor:
+        return ((pixels - self.mean) / self.deviation).to(self.dtype).permute(0, 3, 1, 2)
+
+    def prepare(self, image: Image.Image) -> Pixels:
+        resample = Image.Resampling.BILINEAR if self.config["interpolation"] == "bilinear" else Image.Resampling.BICUBIC
+        return fit(image, self.size, self.config["resize_mode"], resample)
+
+    def encode(self, batch: Sequence[Pixels]) -> Floats:
+        return self.encode_pixels(torch.from_numpy(np.stack(batch)))
+
+    @torch.inference_mode()
+    def encode_pixels(self, pixels: Tensor) -> Floats:
+        vectors: list[Floats] = []
+        while len(part := pixels[len(vectors) : len(vectors) + self.batch_size]):
+            try:
+                vectors.extend(self.features(part.to(self.device)).float().cpu().numpy())
+            except torch.OutOfMemoryError as error:
+                if len(part) == 1:
+                    raise ArtlineageError("The model does not fit on the GPU. Set ARTLINEAGE_DEVICE=cpu.") from error
+                self.batch_size = len(part) // 2
+        return np.array(vectors)

@@ -1,0 +1,1 @@
+"""Style classifiers: ours, and those of both papers."""
