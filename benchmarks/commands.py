@@ -18,6 +18,7 @@ Step = tuple[str, Callable[[], object] | None]
 """A command line, and the same through the API."""
 
 PARAMETERS = {"artist": "no8", "from": "no8", "to": "no9", "source": "no9", "painting": "8", "year": 1880}
+PARAMETERS |= {"start": 1850, "end": 1900}
 
 
 def write_collection(folder: Path, paintings: int, artists: int) -> None:
@@ -46,20 +47,20 @@ def steps(workspace: Workspace, folder: Path) -> Iterator[Step]:
     yield "similar 8", lambda: workspace.similar("9")
     yield "influences no8", lambda: workspace.influences("no9")
     yield "query discoveries", lambda: workspace.query("discoveries")
-    yield "review no8 no9 confirm", lambda: workspace.review("no8", "no7", "confirmed")
+    yield "review no8 no9 --confirm", lambda: workspace.review("no8", "no7", "confirmed")
     yield "evaluate", workspace.evaluate
     yield "styles train -c quick", lambda: workspace.styles.train("quick")
     yield "styles predict", workspace.styles.predict
     yield f"link --authority {folder}/names.csv", lambda: workspace.link(authority=folder / "names.csv")
     yield f"report {folder}/report.html", lambda: workspace.report(folder / "report.html")
-    yield f"export {folder}/graph.ttl", lambda: workspace.export(folder / "graph.ttl")
+    yield f"export {folder}/graph.ttl --force", lambda: workspace.export(folder / "graph.ttl", force=True)
     for method in ("paper", "centroid", "informed", "visual"):
         yield f"rank --method {method}", None
 
 
 def named_queries(workspace: Workspace) -> None:
     for name in workspace.query()["name"]:
-        text = queries.load(name).cypher
+        text = queries.named_queries()[name].cypher
         given = {key: value for key, value in PARAMETERS.items() if f"${key}" in text}
         first, second = (seconds_of(lambda: workspace.query(name, given)) for _ in range(2))  # noqa: B023
         print(f"named query {name}: API {first:.2f} s at first, then {second:.2f} s", flush=True)

@@ -12,7 +12,8 @@ from artlineage.model.arrays import Floats, Pixels, unit
 from artlineage.model.errors import ArtlineageError
 from artlineage.model.rescans import OUTLINE_SIDE
 
-File, Result = TypeVar("File"), TypeVar("Result")
+File = TypeVar("File")
+Result = TypeVar("Result")
 
 
 class Embedded(NamedTuple):

@@ -66,7 +66,7 @@ class Vit(Tower):
         if last:
             tokens, normalised = tokens[:, :1], self._last_tokens(normalised)
         projected = linear(normalised, weights[f"{name}.attn.in_proj_weight"], weights[f"{name}.attn.in_proj_bias"])
-        query, key, value = projected.unflatten(2, (3, -1, _HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+        query, key, value = torch.unflatten(projected, 2, (3, -1, _HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
         attended = scaled_dot_product_attention(query[:, :, : tokens.shape[1]], key, value).transpose(1, 2).flatten(2)
         tokens = _linear(attended, weights, f"{name}.attn.out_proj").add_(tokens)
         hidden = _linear(_norm(tokens, weights, f"{name}.ln_2"), weights, f"{name}.mlp.c_fc")

@@ -17,7 +17,9 @@ from artlineage.model.workers import in_order
 with needing("ray"):
     import ray
 
-Shared, Task, Result = TypeVar("Shared"), TypeVar("Task"), TypeVar("Result")
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 _RETRIES = 10
 
 

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from scipy.special import ndtri
 
-from artlineage.model.arrays import BLOCK_CELLS, Floats, Ints, chord, row_blocks, unit
+from artlineage.model.arrays import BLOCK_CELLS, Floats, Ints, row_blocks, unit
 from artlineage.model.matches import HANDFUL, Percentile, mean_over, summarised_matches
 from artlineage.model.oeuvres import Oeuvres
 from artlineage.model.sets import Sets
@@ -159,9 +159,3 @@ def _within_covariance(vectors: Floats, sets: Sets) -> Floats:
     residuals = vectors[sets.members]
     residuals -= sets.means(vectors)[sets.owners]
     return residuals.T @ residuals / max(len(sets.members) - len(sets), 1)
-
-
-def median_match(cosines: Floats) -> float:
-    """The paper's default distance for one pair, from their works' cosines (a row per work of the artist)."""
-    matches = np.sort(chord(cosines.max(axis=1)))
-    return float(matches[(len(matches) - 1) // 2] + matches[len(matches) // 2]) / 2

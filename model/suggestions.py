@@ -2,28 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from artlineage.model.arrays import Floats, Ints, best_columns, chord, row_blocks
-from artlineage.model.measures import CentroidDistance, all_pairs, median_match
+from artlineage.model.arrays import Bools, Floats, Ints, best_columns, row_blocks
+from artlineage.model.echoes import Echo, PaintingPairs
+from artlineage.model.measures import CentroidDistance, all_pairs
 from artlineage.model.oeuvres import Oeuvres
 from artlineage.model.scorers import ByDistance, ImageScorer
+from artlineage.model.workers import on_every_core
 
 PARTS = ("likeness", "standing", "dates", "documented", "names")
-MOST_ECHOES = 3
 THIN_BELOW = 3
 STABLE_WITHIN = 5
 # Each of so many resamplings of the artist meets each of so many of the candidates.
 RESAMPLINGS = 10
 _FEWEST_RIVALS = 25
-
-
-class Echo(NamedTuple):
-    work: str
-    source: str
-    distance: float
+_ARTISTS_AT_ONCE = 8
+_THREADS_FROM_SIZE = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,35 +43,62 @@ class Suggestion:
 
 
 def suggest(scorer: ImageScorer, top: int, artists: Ints | None = None) -> Iterator[list[Suggestion]]:
-    """Yield each artist's suggestions, best first."""
+    """Each artist's suggestions, best first."""
     oeuvres = scorer.oeuvres
-    pairs = _PaintingPairs(oeuvres)
-    for rows in row_blocks(oeuvres.everyone if artists is None else artists, len(oeuvres)):
+    pairs = PaintingPairs(oeuvres)
+
+    def explain(lot: list[_Shortlist]) -> list[list[Suggestion]]:
+        return [_explained(scorer, pairs, each, top) for each in lot]
+
+    shortlists = _shortlists(scorer, oeuvres.everyone if artists is None else artists, max(top, _FEWEST_RIVALS))
+    lots = iter(lambda: list(islice(shortlists, _ARTISTS_AT_ONCE)), [])
+    # With few works to each artist the time goes to Python itself, which threads would only slow.
+    if len(oeuvres.works) < _THREADS_FROM_SIZE * len(oeuvres):
+        return chain.from_iterable(map(explain, lots))
+    return chain.from_iterable(on_every_core(explain, lots))
+
+
+class _Shortlist(NamedTuple):
+    artist: int
+    rivals: Ints
+    order: Floats
+    parts: Floats
+    time_checked: Bools
+
+
+def _shortlists(scorer: ImageScorer, artists: Ints, count: int) -> Iterator[_Shortlist]:
+    for rows in row_blocks(artists, len(scorer.oeuvres)):
         parts = scorer.parts(rows)
-        order = scorer.order(rows, parts)
-        checked = oeuvres.time_checked(rows)
-        for line, rivals in enumerate(best_columns(order, max(top, _FEWEST_RIVALS))):
-            artist, rivals = int(rows[line]), rivals[np.isfinite(order[line, rivals])]
-            stabilities = _stabilities(scorer, artist, rivals, order[line, rivals]) if len(rivals) else np.zeros(0)
-            suggestions = []
-            for place, source in enumerate(rivals[:top].tolist()):
-                shares = {part: float(parts[part][line, source]) if part in parts else 0.0 for part in PARTS}
-                distance, echoes = pairs.closest(artist, source)
-                suggestions.append(
-                    Suggestion(
-                        artist=oeuvres.artists[artist].id,
-                        source=oeuvres.artists[source].id,
-                        rank=place + 1,
-                        score=sum(shares.values()),
-                        parts=shares,
-                        distance=float(scorer.table[artist, source]) if isinstance(scorer, ByDistance) else distance,
-                        support=int(min(oeuvres.sets.sizes[artist], oeuvres.sets.sizes[source])),
-                        stability=float(stabilities[place]),
-                        time_checked=bool(checked[line, source]),
-                        echoes=echoes,
-                    )
-                )
-            yield suggestions
+        order, checked = scorer.order(rows, parts), scorer.oeuvres.time_checked(rows)
+        for line, best in enumerate(best_columns(order, count)):
+            rivals = best[np.isfinite(order[line, best])]
+            shares = [parts[part][line, rivals] if part in parts else np.zeros(len(rivals)) for part in PARTS]
+            yield _Shortlist(int(rows[line]), rivals, order[line, rivals], np.array(shares).T, checked[line, rivals])
+
+
+def _explained(scorer: ImageScorer, pairs: PaintingPairs, shortlist: _Shortlist, top: int) -> list[Suggestion]:
+    oeuvres, artist, sources = scorer.oeuvres, shortlist.artist, shortlist.rivals[:top]
+    if not len(sources):
+        return []
+    stabilities = _stabilities(scorer, artist, shortlist.rivals, shortlist.order).tolist()
+    supports = np.minimum(oeuvres.sets.sizes[artist], oeuvres.sets.sizes[sources]).tolist()
+    shares, checked = shortlist.parts.tolist(), shortlist.time_checked.tolist()
+    own_distances = scorer.table[artist, sources].tolist() if isinstance(scorer, ByDistance) else None
+    return [
+        Suggestion(
+            artist=oeuvres.artists[artist].id,
+            source=oeuvres.artists[sources[place]].id,
+            rank=place + 1,
+            score=sum(shares[place]),
+            parts=dict(zip(PARTS, shares[place], strict=True)),
+            distance=own_distances[place] if own_distances else distance,
+            support=supports[place],
+            stability=stabilities[place],
+            time_checked=checked[place],
+            echoes=echoes,
+        )
+        for place, (distance, echoes) in enumerate(pairs.closest(artist, sources))
+    ]
 
 
 def nearest_artists(oeuvres: Oeuvres, distance: str = "cosine") -> Iterator[tuple[str, str, float]]:
@@ -96,34 +121,3 @@ def _stabilities(scorer: ImageScorer, artist: int, rivals: Ints, order: Floats) 
     trials = worth.reshape(RESAMPLINGS, len(rivals), RESAMPLINGS).transpose(0, 2, 1).reshape(-1, len(rivals))
     leaders = best_columns(order + trials - actual, STABLE_WITHIN)
     return np.bincount(leaders.ravel(), minlength=len(rivals)) / len(trials)
-
-
-class _PaintingPairs:
-    def __init__(self, oeuvres: Oeuvres) -> None:
-        self.oeuvres = oeuvres
-        self.sharing = oeuvres.sharing_pictures()
-        years = np.array([work.years or (np.nan, np.nan) for work in oeuvres.works], dtype=float)
-        self.earliest, self.latest = years.T.copy()
-        # An undated work still falls within its artist's life.
-        for row in np.flatnonzero(np.isnan(self.earliest)):
-            maker = oeuvres.artists[oeuvres.position[oeuvres.works[row].artists[0]]]
-            self.earliest[row], self.latest[row] = maker.born or -np.inf, maker.died or np.inf
-
-    def closest(self, artist: int, source: int) -> tuple[float, list[Echo]]:
-        """The pair's distance, and its closest paintings that could be in that order, each used once."""
-        oeuvres = self.oeuvres
-        own, theirs = oeuvres.sets[artist], oeuvres.sets[source]
-        if (artist, source) in self.sharing:
-            own, theirs = oeuvres.apart(artist, source), oeuvres.apart(source, artist)
-        cosines = oeuvres.vectors[own] @ oeuvres.vectors[theirs].T
-        distance = median_match(cosines)
-        cosines[self.latest[own, None] < self.earliest[theirs]] = -np.inf
-        echoes = []
-        for _ in range(MOST_ECHOES):
-            row, column = divmod(int(cosines.argmax()), len(theirs))
-            if cosines[row, column] == -np.inf:
-                break
-            work, earlier = oeuvres.works[own[row]], oeuvres.works[theirs[column]]
-            echoes.append(Echo(work.id, earlier.id, float(chord(cosines[row, column]))))
-            cosines[row] = cosines[:, column] = -np.inf
-        return distance, echoes

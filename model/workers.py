@@ -13,7 +13,10 @@ from typing import TYPE_CHECKING, TypeVar
 if TYPE_CHECKING:
     from artlineage.model.cluster import Cluster
 
-Shared, Task, Ticket, Result = TypeVar("Shared"), TypeVar("Task"), TypeVar("Ticket"), TypeVar("Result")
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Ticket = TypeVar("Ticket")
+Result = TypeVar("Result")
 
 _cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
@@ -44,17 +47,20 @@ def cores() -> int:
 
 
 def spread(work: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]) -> Iterator[Result]:
-    """Results in order. Each task gets one core, which wastes less than splitting every product among all."""
-    if cluster := _cluster.get():
-        yield from cluster.map(work, shared, tasks)
-        return
+    """Results in order, from the cluster if there is one."""
+    cluster = _cluster.get()
+    return cluster.map(work, shared, tasks) if cluster else on_every_core(lambda task: work(shared, task), tasks)
+
+
+def on_every_core(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Each task gets one core, which wastes less than splitting every matrix product among all."""
     waiting = iter(tasks)
     first = list(islice(waiting, 2))
     if len(first) < 2:
-        yield from (work(shared, task) for task in first)
+        yield from map(work, first)
         return
     with _one_core_each():
-        yield from threaded(lambda task: work(shared, task), chain(first, waiting))
+        yield from threaded(work, chain(first, waiting))
 
 
 def threaded(work: Callable[[Task], Result], tasks: Iterable[Task], lead: int = 0) -> Iterator[Result]:

@@ -75,7 +75,7 @@ class Styles:
         if not 0 <= min_confidence <= 1:
             raise ArtlineageError("min_confidence is from 0 to 1.")
         classifier = self._classifier(using, styles)
-        if files := [str(resolved(each)) for each in (images if isinstance(images, list | tuple) else [images])]:
+        if files := [str(resolved(each)) for each in ([images] if isinstance(images, File) else images)]:
             with self._store.cache() as cache:
                 best = _best(classifier, _probabilities_of_files(classifier, files, cache))
             return frame({"image": file, **row} for file, row in zip(files, best, strict=True))

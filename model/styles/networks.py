@@ -92,7 +92,7 @@ def logits(recipe: Recipe, arrays: Arrays, pictures: Pictures, classes: int) -> 
 def _inputs(recipe: Recipe, pictures: Pictures, size: int) -> Iterator[Tensor]:
     if recipe.network:
         return map(torch.from_numpy, pictures.batches(recipe.size, size))
-    return iter(torch.tensor(pictures.vectors(recipe.models[0])).split(size))
+    return iter(torch.split(torch.tensor(pictures.vectors(recipe.models[0])), size))
 
 
 def _require_fitting_size(network: nn.Module, recipe: Recipe) -> None:

@@ -21,7 +21,10 @@ def describe(pixels: Pixels, kind: str) -> Pixels:
     if min(pixels.shape[:2]) < 32:
         return np.zeros((0, LENGTH), np.uint8)
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    found = HarrisLaplaceFeatureDetector.create(numOctaves=4, maxCorners=MOST_POINTS).detect(grey)
+    # OpenCV's own thresholds leave a soft painting with a few dozen points.
+    found = HarrisLaplaceFeatureDetector.create(4, corn_thresh=1e-4, DOG_thresh=1e-3, maxCorners=MOST_POINTS).detect(
+        grey
+    )
     points = [_for_sift(point) for point in sorted(found, key=lambda point: -point.response)[:MOST_POINTS]]
     if not points:
         return np.zeros((0, LENGTH), np.uint8)
@@ -39,4 +42,4 @@ def _for_sift(point: cv2.KeyPoint) -> cv2.KeyPoint:
     """Upright, and with its level in SIFT's own pyramid, which OpenCV packs into `octave`."""
     size = point.size / 3  # The detector's size is the region's diameter, six deviations; SIFT's is two.
     octave, layer = divmod(max(round(3 * math.log2(size / 3.2)), 0), 3)
-    return cv2.KeyPoint(*point.pt, size, 0, point.response, octave | layer << 8)
+    return cv2.KeyPoint(point.pt[0], point.pt[1], size, 0, point.response, octave | layer << 8)

@@ -19,7 +19,9 @@ _UNSEEN = -3.0
 
 
 def fit(vectors: Floats, labels: Labels) -> Arrays:
-    centre, deviation = vectors.mean(axis=0), (vectors.std(axis=0) + 1e-6) * vectors.shape[1] ** 0.5
+    """Each feature is scaled by its range, as LIBSVM's tools do."""
+    centre, ranges = vectors.mean(axis=0), np.ptp(vectors, axis=0) + 1e-6
+    deviation = ranges * (np.sqrt((vectors / ranges).var(axis=0).sum()) + 1e-6)
     scaled = (vectors - centre) / deviation
     sample = np.random.default_rng(0).permutation(len(scaled))[:_MOST_SEARCHED]
     gamma, cost, factor = _search(scaled[sample], labels.take(sample))
