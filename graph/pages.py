@@ -77,7 +77,7 @@ class Relation:
 
 def read_state(runner: Runner) -> State:
     cypher = f"""MATCH (l:Ledger {{{KEY}: 'ledger'}}) OPTIONAL MATCH (r:Run {{{KEY}: 'run'}})
-        RETURN l.{WROTE}, r.finishedAt, r.settings"""
+        RETURN l.{WROTE} + COUNT {{ (:Painting) }} + ' ' + COUNT {{ (:Artist) }}, r.finishedAt, r.settings"""
     holdings, finished, settings = fetch(runner, cypher)[0]
     return State(holdings, finished and finished.to_native(), settings or "{}")
 

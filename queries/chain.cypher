@@ -14,6 +14,7 @@ UNWIND [[0, x, y], [1, y, x]] AS way
 WITH barred, way[0] AS reversed, way[1] AS earlier, way[2] AS later
 MATCH path = shortestPath((earlier)<-[:INFLUENCED_BY|KNOWN_INFLUENCED_BY|REVIEWED*..20]-(later))
 WHERE all(r IN relationships(path) WHERE (type(r) <> 'INFLUENCED_BY' OR r.rank <= $rank) AND NOT r IN barred)
+  AND all(n IN nodes(path) WHERE n.retired IS NULL)
 WITH path ORDER BY reversed, length(path) LIMIT 1
 UNWIND range(1, length(path)) AS step
 WITH step, nodes(path)[step - 1] AS b, nodes(path)[step] AS a

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,7 +48,9 @@ def artist_map(operations: Operations, catalog: Catalog, choices: Choices) -> Dr
     _require(len(table) > 1, "A map needs two artists who have works.")
     places = dict(zip(table["id"], zip(table["x"], table["y"], strict=True), strict=True))
     axes: dict[str, Any] = {"xaxis": bare_axis(table["x"]), "yaxis": bare_axis(table["y"]) | {"scaleanchor": "x"}}
-    return figure(artist_traces(catalog, places, dict.fromkeys(places, 9)), 900, **axes), f"{len(places):,} artists."
+    return figure(
+        artist_traces(catalog, places, dict.fromkeys(places, 9)), 900, _width(places), **axes
+    ), f"{len(places):,} artists."
 
 
 def painting_map(operations: Operations, catalog: Catalog, choices: Choices) -> Drawn:
@@ -110,7 +112,7 @@ def network(operations: Operations, catalog: Catalog, choices: Choices) -> Drawn
     across, down = zip(*places.values(), strict=True)
     traces = [link_trace(places, links), *artist_traces(catalog, places, sizes)]
     height = int(np.clip(92 * math.sqrt(len(places)), 480, 1600))
-    drawn = figure(traces, height, xaxis=bare_axis(across, 0.07), yaxis=bare_axis(down, 0.03))
+    drawn = figure(traces, height, _width(places), xaxis=bare_axis(across, 0.07), yaxis=bare_axis(down, 0.03))
     return drawn, f"{len(places):,} artists and {len(links):,} links."
 
 
@@ -129,11 +131,11 @@ def lineage(operations: Operations, catalog: Catalog, choices: Choices) -> Drawn
     traces = [link_trace(places, links, arrows=True), *artist_traces(catalog, places, dict.fromkeys(places, 9))]
     count = max(lanes.values()) + 1
     time = {"range": [-20, _TIMELINE_WIDTH], "tickvals": [position(tick) for tick in ticks], "ticktext": ticks}
-    time |= {"gridcolor": RULE, "zeroline": False, "mirror": "allticks", "tickangle": 0}
+    time |= {"gridcolor": RULE, "zeroline": False, "tickangle": 0}
     drawn = figure(
         traces,
         int(np.clip(_LANE_HEIGHT * count + 170, 360, 3600)),
-        _TIMELINE_WIDTH + 60,
+        _TIMELINE_WIDTH - 100,
         xaxis=time | {"side": "top", "ticks": "outside", "showline": True, "linecolor": GREY},
         yaxis={"visible": False, "range": [-count, 1]},
         margin={"t": 32},
@@ -230,6 +232,11 @@ def _nearest_links(operations: Operations) -> list[tuple[str, str]]:
         links = sorted({(min(pair), max(pair)) for pair in read_pairs(runner, "NEAREST_TO")})
     _require(bool(links), "This figure needs two artists who have works.")
     return links
+
+
+def _width(artists: Sized) -> int:
+    """On a phone, a crowded figure scrolls sideways rather than lose its names."""
+    return min(round(52 * math.sqrt(len(artists))), 900)
 
 
 def _require(condition: Any, message: str) -> None:

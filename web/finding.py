@@ -80,6 +80,8 @@ def compare() -> str:
             return page(problem="Name two different artists.")
         steps = operations.ask(visit.runner, "chain", {"from": earlier, "to": later, "rank": rank})
         chain = [(step["influenced_id"], step["artist_id"]) for step in steps]
+        if not all(painters.keys() >= set(step) for step in chain):
+            chain = []  # It runs through an artist whom the user made in Cypher, and who has no page.
         forward, *backward = pages.read_relations(visit.runner, [(later, earlier), (earlier, later)])
         first, second = (visit.catalog.gallery.collection.artists[id].period for id in pair)
         overlap = not (first and second and first.end < second.start)

@@ -27,6 +27,7 @@ _AUTHORITIES = {
 class Figure:
     spec: Markup
     """JSON that can stand inside a script element."""
+    height: int
     note: str
     subjects: frozenset[tuple[str, str]]
     """The kind and id of everything that has a card in it."""
@@ -44,7 +45,7 @@ def draw(operations: Operations, catalog: Catalog, name: str, choices: Choices) 
         if trace.meta in ("artist", "painting", "style")
         for id in trace.customdata
     )
-    return Figure(Markup(drawn.to_json().replace("<", "\\u003c")), note, subjects)
+    return Figure(Markup(drawn.to_json().replace("<", "\\u003c")), drawn.layout.height, note, subjects)
 
 
 def card(catalog: Catalog, kind: str, id: str) -> tuple[str, str, str | None]:

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from artlineage.cli import options as o
-from artlineage.cli.output import show
+from artlineage.cli.output import draw_fields, show
 
 log = logging.getLogger(__name__)
 
@@ -68,4 +68,4 @@ def review(
     result = workspace.review(artist, influenced_by, None if withdraw else "confirmed" if confirm else "rejected", note)
     if withdraw and not (as_json or as_csv):
         return log.info("That pair now has no verdict.")
-    return show(result, as_json, as_csv)
+    return show(result, as_json, as_csv, draw_fields)

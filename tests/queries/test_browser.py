@@ -1,4 +1,3 @@
-import json
 import re
 import shutil
 
@@ -7,19 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from artlineage.queries import named_queries
 from support import unavailable
 
-PARAMETERS = {
-    "artist": "Eva Ek",
-    "source": "Dirk van Dam",
-    "from": "Anna Ahl",
-    "to": "Clara Cruz",
-    "year": 1850,
-    "start": 1800,
-    "end": 1900,
-    "painting": "a0",
-}
 
-
-def test_every_query_runs_in_neo4j_browser_and_nothing_leaves_the_machine(server, workspace, museum):
+def test_the_guide_runs_every_query_in_neo4j_browser_and_nothing_leaves_the_machine(server, workspace, museum):
     chromium = shutil.which("chromium") or shutil.which("google-chrome") or unavailable("no Chromium on the PATH")
     museum.pairs.append(("Anna Ahl", "Clara Cruz"))
     museum.add("twin", "Eva Ek", museum.vectors["a0.jpg"])
@@ -33,26 +21,36 @@ def test_every_query_runs_in_neo4j_browser_and_nothing_leaves_the_machine(server
         page.goto(server.db.browser(open=False))
         page.get_by_test_id("password").fill(server.db.password())
         page.get_by_test_id("connect").click()
-        expect(page.get_by_text("You are connected")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("Who influenced whom?")).to_be_visible(timeout=60_000)
+        latest = page.get_by_test_id("frame").first
 
-        def enter(text):
-            page.locator("#monaco-main-editor").click()
-            page.keyboard.insert_text(text)
+        def run(block, outcome):
+            frames = page.get_by_test_id("frame").count()
+            block.click()
             page.keyboard.press("Control+Enter")
+            expect(page.get_by_test_id("frame")).to_have_count(frames + 1)
+            expect(latest).to_contain_text(outcome, timeout=30_000)
+            shown = latest.text_content()
+            latest.get_by_title("Close").first.click()
+            expect(page.get_by_test_id("frame")).to_have_count(frames)
+            return shown
 
-        def check(cypher, count):
-            enter(":clear")
-            expect(page.get_by_test_id("frame")).to_have_count(0)
-            enter(cypher)
-            expect(page.get_by_text(f"Started streaming {count} records")).to_be_visible(timeout=30_000)
+        # The style sheet is in force: Browser's own would caption a painting by its id or image.
+        guide = page.get_by_test_id("frame").filter(has_text="artlineage.html")
+        assert re.search(r"Work ?[a-e]\d", run(guide.locator("pre.runnable"), re.compile(r"Anna ?Ahl")))
+        styles = page.evaluate("JSON.parse(localStorage['neo4j.grass'])")
+        assert [styles[f"node.{label}"]["caption"] for label in ("Artist", "Painting")] == ["{name}", "{title}"]
+        for query in named_queries().values():
+            guide.get_by_test_id("nextSlide").first.click()
+            expect(guide).to_contain_text(query.question)
+            *parameters, cypher = guide.locator("pre.runnable").all()
+            assert cypher.text_content() == query.cypher.strip()
+            for block in parameters:
+                run(block, "Successfully set your parameters")
+            run(cypher, re.compile(r"Started streaming [1-9]\d* records"))
 
-        for name, query in named_queries().items():
-            values = {each.name: PARAMETERS.get(each.name, each.default) for each in query.parameters}
-            count = len(workspace.query(name, values))
-            assert count > 0, name
-            if values:
-                enter(f":param {json.dumps(values)}")
-                expect(page.get_by_text("Successfully set your parameters")).to_be_visible(timeout=30_000)
-            check(query.cypher, count)
-        check(workspace.cypher("influences", artist="cruz", limit=2), 2)
+        page.locator("#monaco-main-editor").click()
+        page.keyboard.insert_text(workspace.cypher("influences", artist="cruz", limit=2))
+        page.keyboard.press("Control+Enter")
+        expect(latest).to_contain_text("Started streaming 2 records", timeout=30_000)
         assert outside == []

@@ -70,7 +70,6 @@
       this.plot.style.minWidth = `${layout.meta.leastWidth}px`;
       // A finger must be able to scroll past the figure; the zoom buttons turn dragging on.
       if (matchMedia("(pointer: coarse)").matches && !layout.scene) layout.dragmode = false;
-      this.plot.style.height = `${layout.height}px`;
       const flat = data.some((trace) => trace.type === "scattergl") && !make("canvas").getContext("webgl");
       await Plotly.newPlot(this.plot, flat ? asShapes(data) : data, layout, {
         displayModeBar: false,
@@ -179,7 +178,7 @@
 
     // What is on the screen, with its zoom and its names. Points drawn by WebGL become shapes in an SVG.
     save(format) {
-      const { data, layout, _fullLayout: { width, height } } = this.plot;
+      const { data, layout, clientWidth: width, clientHeight: height } = this.plot;
       const options = { format, width, height, scale: format === "png" ? 3 : 1, filename: this.element.dataset.name };
       return Plotly.downloadImage(layout.scene ? this.plot : { data: asShapes(data), layout }, options);
     }
