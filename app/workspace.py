@@ -76,7 +76,7 @@ class Workspace(Looking, Linking):
         With `dry_run`, changes nothing and returns how the columns, names and dates were understood.
         """
         from artlineage.ingest import preview
-        from artlineage.ingest.sources import Hints
+        from artlineage.ingest.sources import Hints, with_companions
         from artlineage.ingesting import Ingest, Request
 
         artists_file, influences_file, vectors_file, root = (
@@ -84,7 +84,8 @@ class Workspace(Looking, Linking):
         )
         hints, notes = Hints(columns or {}, root, layout, encoding), Notes()
         options = {"method": method, "top": top, "keep_duplicates": keep_duplicates, "skip_flagged": skip_flagged}
-        request = Request(resolved(source), hints, artists_file, influences_file, vectors_file, model, prune, options)
+        catalog, artists_file, influences_file = with_companions(resolved(source), artists_file, influences_file)
+        request = Request(catalog, hints, artists_file, influences_file, vectors_file, model, prune, options)
         ingest = Ingest(request, notes, dry_run)
         if dry_run:
             return frame((dict(zip(preview.COLUMNS, line, strict=True)) for line in ingest.preview()), preview.COLUMNS)
@@ -103,12 +104,13 @@ class Workspace(Looking, Linking):
         ray: str | None = None,
     ) -> pd.DataFrame:
         """Write a source's vectors to an .npz file, without a database. Returns one row of counts."""
-        from artlineage.ingest.sources import Hints
+        from artlineage.ingest.sources import Hints, with_companions
         from artlineage.ingesting import embed
 
         hints, notes = Hints(columns or {}, resolved(images) if images else None, None, encoding), Notes()
+        catalog = with_companions(resolved(source), None, None)[0]
         with on_ray(ray):
-            return _with_notes(embed(self._store, resolved(source), resolved(out), hints, model, notes), notes)
+            return _with_notes(embed(self._store, catalog, resolved(out), hints, model, notes), notes)
 
     def rank(
         self, method: str | None = None, *, where: "Where | None" = None, ray: str | None = None, **options: Any

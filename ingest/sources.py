@@ -12,6 +12,9 @@ from artlineage.ingest.records import Reading
 from artlineage.ingest.tables import read_text
 from artlineage.model.errors import ArtlineageError
 
+COLLECTED = ".collect"
+"""Marks a folder that `collect` has filled."""
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -21,6 +24,16 @@ class Hints:
     images: Path | None = None
     layout: str | None = None
     encoding: str | None = None
+
+
+def with_companions(
+    source: Path, artists: Path | None, influences: Path | None
+) -> tuple[Path, Path | None, Path | None]:
+    """A collected folder stands for its catalog, artists and pairs."""
+    if not (source / COLLECTED).is_dir():
+        return source, artists, influences
+    found = [file if (file := source / name).exists() else None for name in ("artists.csv", "influences.csv")]
+    return source / "catalog.csv", artists or found[0], influences or found[1]
 
 
 def read_source(path: Path, hints: Hints, notes: Notes, required: tuple[str, ...] = ("image", "artist")) -> Reading:

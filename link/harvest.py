@@ -11,6 +11,7 @@ from artlineage.ingest.http import Client, FetchError, Refused
 from artlineage.ingest.images import BadImage, open_header
 from artlineage.ingest.inert import inert
 from artlineage.ingest.notes import Notes
+from artlineage.ingest.sources import COLLECTED
 from artlineage.ingest.tables import read_table
 from artlineage.link.licences import Licence
 from artlineage.link.services import Outage
@@ -74,7 +75,7 @@ class Sheet:
 
 def bookkeeping(folder: Path) -> Path:
     """Holds the cached replies, and marks the folder as one that `collect` may write to."""
-    ours = folder / ".collect"
+    ours = folder / COLLECTED
     if folder.is_file() or (folder.is_dir() and not ours.is_dir() and any(folder.glob("[!.]*"))):
         raise ArtlineageError(f"{folder} holds other things. Name a new folder, or one that `collect` made.")
     ours.mkdir(parents=True, exist_ok=True)

@@ -121,11 +121,7 @@ def collect(
         refresh=refresh,
     )
     show(result, as_json, as_csv, draw_fields)
-    files = result.iloc[0]
-    beside = [
-        part for name in ("artists", "influences") if (file := files[f"{name}_file"]) for part in (f"--{name}", file)
-    ]
-    log.info("Next: %s", shlex.join(["artlineage", "ingest", files["catalog"], *beside]))
+    log.info("Next: %s", shlex.join(["artlineage", "ingest", str(Path(result["catalog"][0]).parent)]))
 
 
 @commands.command()
