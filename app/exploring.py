@@ -69,9 +69,8 @@ class _Edition:
         self.titles = WordIndex((id, label.title) for id, label in labels.items())
 
     def styles_digest(self) -> str:
-        return digest(
-            [self.projections.catalog_digest, sorted((id, *it[3:]) for id, it in self.catalog.labels.items())]
-        )
+        styles = sorted((id, sorted(label.styles), label.predicted) for id, label in self.catalog.labels.items())
+        return digest([self.projections.catalog_digest, styles])
 
 
 class Backstage:

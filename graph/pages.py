@@ -53,8 +53,12 @@ class Label(NamedTuple):
     title: str
     date: str | None
     credit: str | None
-    style: str | None
+    styles: list[str]
     predicted: bool
+
+    @property
+    def style(self) -> str | None:
+        return self.styles[0] if self.styles else None
 
 
 @dataclass(frozen=True)
@@ -91,9 +95,9 @@ def read_painters(runner: Runner) -> dict[str, Painter]:
 
 def read_labels(runner: Runner) -> dict[str, Label]:
     match = f"""MATCH (p:Painting) WHERE p.{KEY} IS NOT NULL
-        WITH p, head([(p)-[r:IN_STYLE]->(s:Style) | [s.name, r.source = 'predicted']]) AS style"""
+        WITH p, [(p)-[r:IN_STYLE]->(s:Style) WHERE s.name IS :: STRING NOT NULL | [s.name, r.source]] AS styles"""
     columns = f"""p.{KEY}, coalesce(toStringOrNull(p.title), 'No title'), toStringOrNull(p.date), p.credit,
-        style[0], coalesce(style[1], false)"""
+        [style IN styles | style[0]], 'predicted' IN [style IN styles | coalesce(style[1], '')]"""
     return {row[0]: Label(*row[1:]) for row in gather(runner, match, columns)}
 
 

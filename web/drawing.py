@@ -5,15 +5,21 @@ The trace whose `meta` is 'labels' has every name, the most important first, and
 """
 
 import html
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from artlineage.graph.pages import Painter
+from artlineage.model.errors import ArtlineageError
 from artlineage.web.layouts import Point
 from artlineage.web.operations import Catalog
+
+Choices = Mapping[str, str]
+Drawn = tuple[go.Figure, str]
+"""A figure, and what its caption should add about this collection."""
 
 INK, GREY, RULE, ACCENT = "#23201c", "#b9b4ab", "#e7e3db", "#8a2b20"
 COLOURS = (
@@ -32,7 +38,7 @@ def text(words: str, most: int = 40) -> str:
     return html.escape(line if len(line) <= most else f"{line[: most - 1]}…", quote=False).replace("$", "&#36;")
 
 
-def figure(traces: Iterable[Any], height: int, least_width: int = 0, **layout: Any) -> go.Figure:
+def figure(traces: Iterable[Any], height: int, narrowest: int = 0, **layout: Any) -> go.Figure:
     drawn = go.Figure(list(traces))
     drawn.update_layout(
         template="none",
@@ -41,7 +47,7 @@ def figure(traces: Iterable[Any], height: int, least_width: int = 0, **layout: A
         margin={"l": 12, "r": 12, "t": 12, "b": 12},
         legend={"itemsizing": "constant", "font": {"size": 12}} | _UNDER_THE_PLOT,
         hovermode="closest",
-        meta={"leastWidth": least_width},
+        meta={"leastWidth": narrowest},
     )
     return drawn.update_layout(layout)
 
@@ -124,3 +130,13 @@ def link_trace(places: Mapping[str, Point], links: Iterable[tuple[str, str]], ar
         hoverinfo="skip",
         showlegend=False,
     )
+
+
+def least_width(artists: Sized) -> int:
+    """On a phone, a crowded figure scrolls sideways rather than lose its names."""
+    return min(round(52 * math.sqrt(len(artists))), 900)
+
+
+def require(condition: Any, message: str) -> None:
+    if not condition:
+        raise ArtlineageError(message)

@@ -47,15 +47,15 @@ class Catalog:
 
     @cached_property
     def styles(self) -> Counter[str]:
-        return Counter(label.style for label in self.labels.values() if label.style)
+        return Counter(sorted(style for label in self.labels.values() for style in label.styles))
 
     @cached_property
     def in_style(self) -> dict[str, list[str]]:
         """Each style's paintings, the most typical first."""
         rows: dict[str, list[int]] = {style: [] for style in self.styles}
         for id, label in self.labels.items():
-            if label.style:
-                rows[label.style].append(self.gallery.row[id])
+            for style in label.styles:
+                rows[style].append(self.gallery.row[id])
         return {style: self.gallery.by_typicality(own) for style, own in rows.items()}
 
 

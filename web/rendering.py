@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from artlineage.graph.pages import Painter
-from artlineage.web.figures import PLATES, Choices
+from artlineage.web.drawing import Choices
+from artlineage.web.figures import PLATES
 from artlineage.web.operations import Catalog, Operations
 
 STATIC = Path(__file__).with_name("static")

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from artlineage.graph import pages
 from artlineage.model.errors import ArtlineageError
-from artlineage.web.figures import PLATES, Choices
+from artlineage.web.drawing import Choices
+from artlineage.web.figures import PLATES
 from artlineage.web.jobs import Outcome
 from artlineage.web.operations import Operations
 from artlineage.web.rendering import PLOTLY, STATIC, card, draw, templates

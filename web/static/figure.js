@@ -77,6 +77,9 @@
         showTips: false,
       });
       await this.fitNames();
+      // On a phone, a map that scrolls sideways opens at its middle.
+      const scroller = this.plot.parentElement;
+      if (layout.yaxis?.scaleanchor) scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
       this.listen();
       this.element.dataset.drawn = "";
     }
