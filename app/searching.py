@@ -21,17 +21,16 @@ def query_vector(store: Store, runner: Runner, model: str, query: str | Path) ->
     if not is_file and (isinstance(query, Path) or Path(text).suffix.lower() in IMAGE_SUFFIXES):
         raise ArtlineageError(f"{text} does not exist.")
 
-    from artlineage.ingest.embedding import embed_files, embed_texts, hash_files
+    from artlineage.ingest.embedding import embed_paths, embed_texts
 
     with store.cache() as cache:
         if not is_file:
             vector: Floats = embed_texts([text], model, cache)[0]
             return vector
-        content = hash_files([text], cache)[text]
-        fault = embed_files({content: text}, model, cache)[1].get(content) if isinstance(content, str) else content
-        if fault:
-            raise ArtlineageError(f"Cannot use {text}: {fault}.")
-        return cache.vectors(model, [str(content)])[str(content)]
+        key = embed_paths([text], model, cache)[1][text]
+        if not isinstance(key, str):
+            raise ArtlineageError(f"Cannot use {text}: {key}.")
+        return cache.vectors(model, [key])[key]
 
 
 def _is_file(text: str) -> bool:

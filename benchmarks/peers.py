@@ -103,7 +103,7 @@ def plain_writes(file: str, workspace: str) -> None:
 
 
 def our_writes(file: str, workspace: str) -> None:
-    from artlineage.graph.write_holdings import write_holdings, write_vectors
+    from artlineage.graph.write_holdings import write_holdings, write_ledger, write_vectors
     from artlineage.model.holdings import Holdings, Painting, Person
     from artlineage.model.periods import Life
     from artlineage.store import Store
@@ -115,7 +115,8 @@ def our_writes(file: str, workspace: str) -> None:
         for at, owner in enumerate(np.repeat(np.arange(len(sizes)), sizes))
     ]
     with Store(Path(workspace), None).writing() as sync:
-        write_holdings(sync, Holdings(people, paintings, {}, [], {}))
+        write_holdings(sync, holdings := Holdings(people, paintings, {}, [], {}))
+        write_ledger(sync, b"", "given:512", 512, holdings)
         write_vectors(sync, paintings, {f"v{at}": vector for at, vector in enumerate(vectors)})
 
 

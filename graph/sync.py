@@ -31,6 +31,12 @@ class EdgeType:
     properties: tuple[str, ...] = ()
 
 
+class _Rows(list[Any]):
+    def __repr__(self) -> str:
+        """The driver spells out every parameter for its debug log, even when that is off: most of a write's time."""
+        return f"<{len(self)} rows>"
+
+
 class Sync:
     def __init__(self, tx: Transaction, edge_types: Iterable[EdgeType], memory_limit: float) -> None:
         self.tx = tx
@@ -42,7 +48,7 @@ class Sync:
     def write(self, cypher: str, rows: Iterable[Any], batch_size: int = _BATCH) -> list[Record]:
         """Run `cypher` once for each `row`."""
         results, waiting = [], iter(rows)
-        while batch := list(islice(waiting, batch_size)):
+        while batch := _Rows(islice(waiting, batch_size)):
             results += fetch(self.tx, f"UNWIND $rows AS row {cypher}", rows=batch)
             self.changes += len(batch)
             batch.clear()  # The driver keeps every query's parameters until the transaction ends.

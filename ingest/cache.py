@@ -15,6 +15,7 @@ from artlineage.model.arrays import Pixels
 from artlineage.model.rescans import OUTLINE_SIDE
 
 _SCHEMA = """
+PRAGMA page_size = 32768;  -- The usual page has room for one vector and not for two.
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, content TEXT);

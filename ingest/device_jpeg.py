@@ -8,11 +8,11 @@ from pathlib import Path
 import torch
 from PIL import ExifTags, Image, JpegImagePlugin
 from torch import Tensor
-from torch.nn.functional import interpolate, pad
+from torch.nn.functional import interpolate
 from torchcodec.decoders import decode_jpeg
 
 from artlineage.ingest.encoders import load_tower
-from artlineage.ingest.images import ImageFile, fitted_box
+from artlineage.ingest.images import ImageFile
 from artlineage.ingest.towers import Tower
 from artlineage.model.arrays import Floats, Pixels
 from artlineage.model.rescans import OUTLINE_SIDE
@@ -54,7 +54,7 @@ def _embed(tower: Tower, files: dict[int, Tensor]) -> dict[int, tuple[Floats, Pi
     """If memory runs out or one file defeats the decoder, each half is tried alone."""
     try:
         images = decode_jpeg(list(files.values()), device=tower.device)
-        pixels, colours = zip(*(_resized(tower, image[None].float()) for image in images), strict=True)
+        pixels, colours = zip(*(_resized(tower, image.float()) for image in images), strict=True)
         del images
         outlines = (torch.stack(colours) @ torch.tensor(_LUMA, device=tower.device)).round().byte().cpu().numpy()
         batch = torch.stack(pixels).clamp(0, 255).round()
@@ -66,9 +66,4 @@ def _embed(tower: Tower, files: dict[int, Tensor]) -> dict[int, tuple[Floats, Pi
 
 def _resized(tower: Tower, image: Tensor) -> tuple[Tensor, Tensor]:
     """As the model takes it, and at an outline's size; channels last."""
-    width, height, left, top = fitted_box((image.shape[3], image.shape[2]), tower.size, tower.config["resize_mode"])
-    mode = "bilinear" if tower.config["interpolation"] == "bilinear" else "bicubic"
-    whole = interpolate(image, (height, width), mode=mode, antialias=True)
-    fitted = pad(whole, (-left, tower.size[0] + left - width, -top, tower.size[1] + top - height))
-    small = interpolate(image, (OUTLINE_SIDE, OUTLINE_SIDE), mode="area")
-    return fitted[0].permute(1, 2, 0), small[0].permute(1, 2, 0)
+    return tower.fitted(image), interpolate(image[None], (OUTLINE_SIDE,) * 2, mode="area")[0].permute(1, 2, 0)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from PIL import Image
 
+from artlineage.ingest.images import squeezed
 from artlineage.model.arrays import Floats, Pixels
 from artlineage.model.errors import ArtlineageError
 from artlineage.model.settings import FEATURES
@@ -48,7 +49,7 @@ class Descriptor:
         self.describe, self.side = DESCRIPTORS[name], SIDE
 
     def prepare(self, image: Image.Image) -> Pixels:
-        return np.asarray(image.resize((self.side, self.side), Image.Resampling.BICUBIC))
+        return squeezed(image, self.side)
 
     def encode(self, batch: Sequence[Pixels]) -> Floats:
         return np.array([self.describe(pixels) for pixels in batch])

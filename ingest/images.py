@@ -67,23 +67,15 @@ def load_image(file: ImageFile, side: int) -> Image.Image:
         raise BadImage("the image is truncated or damaged") from error
 
 
-def fit(image: Image.Image, size: tuple[int, int], mode: str, resample: Image.Resampling) -> Pixels:
-    """Bring to (width, height) in one of open_clip's three ways: 'squash', 'shortest' (crop) or 'longest' (pad)."""
-    width, height, left, top = fitted_box(image.size, size, mode)
-    if mode == "longest":
-        return np.asarray(image.resize((width, height), resample).crop((left, top, left + size[0], top + size[1])))
-    across, down = image.width / width, image.height / height
-    box = (
-        left * across,
-        top * down,
-        min((left + size[0]) * across, image.width),
-        min((top + size[1]) * down, image.height),
-    )
-    return np.asarray(image.resize(size, resample, box))
+def squeezed(image: Image.Image, side: int) -> Pixels:
+    return np.asarray(image.resize((side, side), Image.Resampling.BICUBIC))
 
 
 def fitted_box(original: tuple[int, int], size: tuple[int, int], mode: str) -> tuple[int, int, int, int]:
-    """The width and height to scale to, and the left and top of the part that is then taken."""
+    """The width and height to scale to, and the left and top of the part that is then taken.
+
+    The modes are open_clip's: 'squash', 'shortest' (crop) and 'longest' (pad).
+    """
     if mode == "squash":
         return *size, 0, 0
     scale = (max if mode == "shortest" else min)(size[0] / original[0], size[1] / original[1])

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from artlineage.ingest.batches import attempt
 from artlineage.ingest.cache import Cache
 from artlineage.ingest.embedding import embed_paths, embed_texts, hash_files
-from artlineage.ingest.images import BadImage, fit, load_image, open_header
+from artlineage.ingest.images import BadImage, load_image, open_header, squeezed
 from artlineage.ingest.progress import progress
 from artlineage.model import cleaning
 from artlineage.model.arrays import Floats, Ints, Pixels
@@ -111,15 +110,14 @@ class FilePictures:
 
 def _square(file: str, side: int) -> Pixels:
     try:
-        return fit(load_image(file, side), (side, side), "squash", Image.Resampling.BICUBIC)
+        return squeezed(load_image(file, side), side)
     except BadImage as error:
         raise ArtlineageError(f"Cannot use {file}: {error}.") from error
 
 
 def _measure(file: str) -> Floats:
     header, image = open_header(file), load_image(file, cleaning.SIDE)
-    pixels = fit(image, (cleaning.SIDE,) * 2, "squash", Image.Resampling.BICUBIC)
-    return cleaning.measure(pixels, min(header.width, header.height))
+    return cleaning.measure(squeezed(image, cleaning.SIDE), min(header.width, header.height))
 
 
 def _describe(kind: str, file: str) -> Pixels:

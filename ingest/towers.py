@@ -9,11 +9,14 @@ import numpy as np
 import torch
 from PIL import Image
 from torch import Tensor, nn
+from torch.nn.functional import interpolate, pad
 
-from artlineage.ingest.images import fit
+from artlineage.ingest.images import fitted_box
 from artlineage.model.arrays import Floats, Pixels
 from artlineage.model.errors import ArtlineageError
 from artlineage.model.hardware import choose_hardware
+
+_LONGEST_SHAPE = 16
 
 
 class Tower(ABC):
@@ -39,8 +42,17 @@ class Tower(ABC):
         return ((pixels - self.mean) / self.deviation).to(self.dtype).permute(0, 3, 1, 2)
 
     def prepare(self, image: Image.Image) -> Pixels:
-        resample = Image.Resampling.BILINEAR if self.config["interpolation"] == "bilinear" else Image.Resampling.BICUBIC
-        return fit(image, self.size, self.config["resize_mode"], resample)
+        return np.asarray(self.fitted(torch.from_numpy(np.array(image)).permute(2, 0, 1)).numpy())
+
+    def fitted(self, image: Tensor) -> Tensor:
+        """From channels first to the model's size, channels last. PyTorch resizes as Pillow does, but faster."""
+        if self.config["resize_mode"] == "shortest":  # Or a long scroll would be scaled whole, for its middle alone.
+            spare = [max(edge - _LONGEST_SHAPE * min(image.shape[1:]), 0) // 2 for edge in image.shape[1:]]
+            image = image[:, spare[0] : image.shape[1] - spare[0], spare[1] : image.shape[2] - spare[1]]
+        width, height, left, top = fitted_box((image.shape[2], image.shape[1]), self.size, self.config["resize_mode"])
+        mode = "bilinear" if self.config["interpolation"] == "bilinear" else "bicubic"
+        whole = interpolate(image[None], (height, width), mode=mode, antialias=True)[0]
+        return pad(whole, (-left, self.size[0] + left - width, -top, self.size[1] + top - height)).permute(1, 2, 0)
 
     def encode(self, batch: Sequence[Pixels]) -> Floats:
         return self.encode_pixels(torch.from_numpy(np.stack(batch)))

@@ -34,6 +34,7 @@ def demo(context: typer.Context, folder: o.Folder = None, as_json: o.AsJson = Fa
     print("\nTry next:")
     program = "artlineage" if shutil.which("artlineage") else f"{shlex.quote(sys.executable)} -m artlineage"
     for command in (
+        "explore",
         "influences forest",
         "similar 'sailing boats at sea'",
         "query chain --param from=harbour --param to=forest --param rank=1",

@@ -10,6 +10,7 @@ from scipy.special import log_softmax
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from artlineage.model.arrays import Floats, Ints
+from artlineage.model.workers import on_every_core
 
 Fold = tuple[Ints, Ints]
 """The rows to train on, and the rows to test on."""
@@ -53,7 +54,7 @@ class Labels:
 
 def held_out(folds: list[Fold], labels: Labels, scores: Callable[[Ints, Ints], Floats]) -> tuple[Floats, Ints]:
     """Every fold's scores for its test rows, and the true styles of those rows."""
-    found = [scores(train, test) for train, test in folds]
+    found = list(on_every_core(lambda fold: scores(*fold), folds))
     return np.concatenate(found, axis=-2), labels.codes[np.concatenate([test for _, test in folds])]
 
 

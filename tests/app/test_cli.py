@@ -78,7 +78,9 @@ def test_the_demo_recovers_its_planted_influences_and_its_advice_works(ingested,
     assert "Harbour" in local.similar("sailing boats at sea")["title"][0]
     advice = [shlex.split(arguments) for arguments in re.findall(r"artlineage (-w .*)", shown)]
     answers = [
-        cli(*command, env={"NEO4J_URI": "", "BROWSER": "true"}).stdout for command in advice if "similar" not in command
+        cli(*command, env={"NEO4J_URI": "", "BROWSER": "true"}).stdout
+        for command in advice
+        if not {"similar", "explore"} & set(command)
     ]
     assert "1. Mountain Atelier (invented)" in answers[0]
     assert "/browser/" in answers[2]
