@@ -1,7 +1,9 @@
 """What every neural encoder shares: preparing pictures, and running on the best hardware at hand."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from importlib.util import find_spec
 from typing import Any
 
@@ -27,6 +29,8 @@ class Tower(ABC):
         height, width = np.broadcast_to(config["size"], 2).tolist()
         self.size, self.side = (width, height), max(width, height)
         self.batch_size = 256
+        # A GPU takes one batch at a time: its memory is short, and Apple's is not safe for threads.
+        self._turn = nullcontext() if self.device.type == "cpu" else threading.Lock()
         self.decodes_jpeg = self.device.type == "cuda" and find_spec("torchcodec") is not None
         self.mean, self.deviation = (255 * torch.tensor(config[name], device=self.device) for name in ("mean", "std"))
 
@@ -62,7 +66,8 @@ class Tower(ABC):
         vectors: list[Floats] = []
         while len(part := pixels[len(vectors) : len(vectors) + self.batch_size]):
             try:
-                vectors.extend(self.features(part.to(self.device)).float().cpu().numpy())
+                with self._turn:
+                    vectors.extend(self.features(part.to(self.device)).float().cpu().numpy())
             except torch.OutOfMemoryError as error:
                 if len(part) == 1:
                     raise ArtlineageError("The model does not fit on the GPU. Set ARTLINEAGE_DEVICE=cpu.") from error

@@ -117,7 +117,7 @@ class _Products:
 
             self.device, dtype = choose_hardware()
             self.rough = rough_will_do and self.device.type == "cpu" and dtype == torch.bfloat16
-            self.library = torch if self.rough or self.device.type != "cpu" else np
+            self.library = torch if self.rough or self.device.type == "cuda" else np
         self.offset = float(job.centre @ job.centre) if self.rough else 0.0
 
     def operand(self, slab: _Slab, second: bool = False) -> Any:

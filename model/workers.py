@@ -43,7 +43,7 @@ def current_cluster() -> "Cluster | None":
 
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(usable, 16)
+    return min(usable, 32)
 
 
 def spread(work: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]) -> Iterator[Result]:

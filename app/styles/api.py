@@ -3,20 +3,15 @@
 import logging
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from artlineage.files import File, resolved
 from artlineage.frames import frame
 from artlineage.model.errors import ArtlineageError
 from artlineage.store import Store
-
-if TYPE_CHECKING:
-    from artlineage.ingest.cache import Cache
-    from artlineage.model.arrays import Floats
-    from artlineage.model.styles.classifier import Classifier
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +30,7 @@ class Styles:
         from artlineage.styles.examples import collection_examples
         from artlineage.styles.saved import SUFFIX, Saved, require_writable
 
-        start, saved, copy = time.perf_counter(), Saved(self._store.path), resolved(out) if out else None
+        start, saved, copy = time.perf_counter(), Saved(self._store.path), _optional(out)
         if copy:
             require_writable(copy, SUFFIX)
         with collection_examples(self._store, skip_flagged) as examples:
@@ -68,26 +63,13 @@ class Styles:
         The classifier is the file `using`, else the names in `styles`, else the one in use.
         With none in use, one is trained; with no labels to train on, the papers' style names serve.
         """
-        from artlineage.revising import revising
-        from artlineage.styles.examples import collection_examples
-        from artlineage.styles.learning import require_same_vectors
+        from artlineage.styles.predicting import any_classifier, label_collection, label_files
 
         if not 0 <= min_confidence <= 1:
             raise ArtlineageError("min_confidence is from 0 to 1.")
-        classifier = self._classifier(using, styles)
         if files := [str(resolved(each)) for each in ([images] if isinstance(images, File) else images)]:
-            with self._store.cache() as cache:
-                best = _best(classifier, _probabilities_of_files(classifier, files, cache))
-            return frame({"image": file, **row} for file, row in zip(files, best, strict=True))
-        with collection_examples(self._store, skip_flagged) as examples:
-            require_same_vectors(classifier, examples)
-            examples = examples.where([not each.styles for each in examples.paintings]).readable([classifier.recipe])
-            best = _best(classifier, classifier.probabilities(examples.pictures))
-        found = [pair for pair in zip(examples.paintings, best, strict=True) if pair[1]["confidence"] >= min_confidence]
-        with revising(self._store) as ledger:
-            ledger.predicted = {each.vector_key: (row["style"], row["confidence"]) for each, row in found}
-        log.info("Predicted a style for %s paintings that have none", f"{len(found):,}")
-        rows = ({"id": each.id, "title": each.title, "artist": "; ".join(each.artists), **row} for each, row in found)
+            return frame(label_files(self._store, any_classifier(self._store, _optional(using), styles), files))
+        rows = label_collection(self._store, _optional(using), styles, min_confidence, skip_flagged)
         return frame(rows, ("id", "title", "artist", "style", "confidence"))
 
     def forget(self) -> int:
@@ -132,6 +114,7 @@ class Styles:
         """Draw an image file or a painting, by id, beside its Grad-CAM heat map. `attrs["heat"]` has the values."""
         from artlineage.ingest.images import load_image
         from artlineage.styles import explaining
+        from artlineage.styles.predicting import any_classifier, probabilities_of_files
         from artlineage.styles.saved import require_writable
 
         file = self._file_of(image)
@@ -139,12 +122,11 @@ class Styles:
         require_writable(target, ".png")
         if target == resolved(file):
             raise ArtlineageError("The heat map would replace the painting. Name another file.")
-        classifier = self._classifier(using)
+        classifier = any_classifier(self._store, _optional(using))
         names = [name.casefold() for name in classifier.styles]
         if style and style.casefold() not in names:
             raise ArtlineageError(f"The classifier knows no '{style}'. It knows: {'; '.join(classifier.styles)}.")
-        with self._store.cache() as cache:
-            (shares,) = _probabilities_of_files(classifier, [file], cache)
+        (shares,) = probabilities_of_files(self._store, classifier, [file])
         code = names.index(style.casefold()) if style else int(shares.argmax())
         picture = load_image(file, _LONGEST_DRAWN // 2)
         picture.thumbnail((_LONGEST_DRAWN,) * 2)
@@ -157,8 +139,9 @@ class Styles:
     def layers(self, *, using: File | None = None) -> pd.DataFrame:
         """The layers of a trained network whose filters can be drawn."""
         from artlineage.styles.explaining import convolutions
+        from artlineage.styles.predicting import trained_classifier
 
-        found = convolutions(self._classifier(using, train=False))
+        found = convolutions(trained_classifier(self._store, _optional(using)))
         return frame(
             ({"layer": name, "filters": each.out_channels} for name, each in found.items()), ("layer", "filters")
         )
@@ -168,11 +151,12 @@ class Styles:
     ) -> pd.DataFrame:
         """Draw, for each of these filters of a trained network, the picture that excites it most."""
         from artlineage.styles.explaining import filter_pictures
+        from artlineage.styles.predicting import trained_classifier
         from artlineage.styles.saved import require_writable
 
         target = resolved(out or "filters.png")
         require_writable(target, ".png")
-        filter_pictures(self._classifier(using, train=False), layer, filters).save(target)
+        filter_pictures(trained_classifier(self._store, _optional(using)), layer, filters).save(target)
         return frame([{"layer": layer, "filters": list(filters), "file": str(target)}])
 
     def clean(self) -> pd.DataFrame:
@@ -219,30 +203,6 @@ class Styles:
             ids = pd.Index([each.id for each in examples.paintings], name="id")
             return pd.DataFrame(classifier.probabilities(examples.pictures), ids, classifier.styles)
 
-    def _classifier(self, using: File | None, styles: Sequence[str] = (), train: bool = True) -> "Classifier":
-        from artlineage.ingest.pictures import FilePictures
-        from artlineage.model.styles.classifier import Classifier
-        from artlineage.styles import learning
-        from artlineage.styles.examples import collection_examples
-        from artlineage.styles.saved import Saved
-
-        if using and styles:
-            raise ArtlineageError("A saved classifier has its own styles: give the file or the names, not both.")
-        if using:
-            return Classifier.load(resolved(using))
-        if not styles and (found := Saved(self._store.path).in_use()):
-            return found
-        if not train:
-            raise ArtlineageError("No classifier is in use. Run `styles train`, or give a file with --using.")
-        if self._store.summary().model is None:
-            with self._store.cache() as cache:
-                return learning.from_names(styles, FilePictures.of(cache, []))
-        with collection_examples(self._store) as examples:
-            if styles or not any(each.styles for each in examples.paintings):
-                return learning.from_names(styles, examples.pictures, learning.text_model(examples))
-        self.train()
-        return self._classifier(None, train=False)
-
     def _file_of(self, image: File) -> str:
         from artlineage.graph.read_styles import read_file
 
@@ -255,17 +215,5 @@ class Styles:
         raise ArtlineageError(f"'{image}' is neither an image file nor the id of a painting that has one.")
 
 
-def _probabilities_of_files(classifier: "Classifier", files: list[str], cache: "Cache") -> "Floats":
-    from artlineage.ingest.pictures import FilePictures
-
-    pictures = FilePictures.of(cache, files)
-    for at, fault in pictures.faults(classifier.recipe).items():
-        raise ArtlineageError(f"Cannot use {files[at]}: {fault}.")
-    return classifier.probabilities(pictures)
-
-
-def _best(classifier: "Classifier", probabilities: "Floats") -> list[dict[str, Any]]:
-    return [
-        {"style": classifier.styles[int(np.argmax(row))], "confidence": round(float(row.max()), 4)}
-        for row in probabilities
-    ]
+def _optional(file: File | None) -> Path | None:
+    return resolved(file) if file else None

@@ -99,7 +99,7 @@ class Classifier:
                     raise ArtlineageError(f"{path} is from a later artlineage. Upgrade to use it.")
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             return cls(Recipe(**about["recipe"]), [str(style) for style in about["styles"]], arrays)
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        except (SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
             raise ArtlineageError(f"{path} is not a classifier that `styles train` saved, or is damaged.") from error
 
 
