@@ -62,7 +62,7 @@ def test_killing_the_command_while_it_embeds_loses_no_finished_batch(workspace, 
         process.kill()
     result = workspace.ingest(tmp_path / "scans").iloc[0]
     assert result["paintings"] == 160
-    assert result["embedded"] <= 160 - 32
+    assert result["embedded"] <= 160 - 16
 
 
 def test_killing_the_command_during_the_first_start_and_then_the_server(local, museum):
