@@ -49,6 +49,7 @@ def tsne(features: Floats, dimensions: int, most: int = MOST_PAINTINGS_LAID_OUT)
         dimensions,
         perplexity=min(30, (len(chosen) - 1) / 3),
         max_iter=600,
+        angle=0.8,  # The coarsest that scikit-learn advises: quicker, and neighbours stay neighbours.
         init="pca" if features.shape[1] > dimensions else "random",
         random_state=0,
     )
